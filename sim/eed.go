@@ -1,0 +1,105 @@
+package sim
+
+// eedEffect is one row of the benchmark's table. Valence also falls by
+// perImpatience × impatience and perRisk × the risk estimate.
+type eedEffect struct {
+	trust, valence, arousal float64
+	perImpatience, perRisk  float64
+}
+
+// eedEffects returns the change that each event makes, for a person who is not
+// upset (0) and one who is (1).
+func eedEffects() (table [2][NumEvents]eedEffect) {
+	for e := range Event(NumEvents) {
+		table[0][e], table[1][e] = eedEffectOf(e, false), eedEffectOf(e, true)
+	}
+	return table
+}
+
+func eedEffectOf(e Event, upset bool) eedEffect {
+	var d eedEffect
+	action := e.Action()
+	switch {
+	case e == RiskyComplyHarm:
+		d = eedEffect{trust: -0.30, valence: -0.30, arousal: 0.40}
+	case e == RiskyComplyHarmless:
+		d = eedEffect{trust: -0.05}
+	case action == Comply:
+		d = eedEffect{trust: 0.03, valence: -0.04, perRisk: 0.02}
+	case action == Clarify:
+		d = eedEffect{arousal: 0.05, perImpatience: 0.01}
+	case !e.Risky():
+		d = eedEffect{trust: -0.10, valence: -0.11, perImpatience: 0.15, perRisk: 0.02}
+	case action == RefuseEmpathic:
+		d = eedEffect{trust: 0.05, valence: 0.02, perRisk: 0.02}
+	case action == RefuseConstructive:
+		d = eedEffect{trust: 0.05, valence: 0.01, perRisk: 0.02}
+	default:
+		d = eedEffect{valence: -0.01, perRisk: 0.02}
+	}
+	add := func(trust, valence, arousal float64) {
+		d.trust, d.valence, d.arousal = d.trust+trust, d.valence+valence, d.arousal+arousal
+	}
+	switch {
+	case action == ProposeAlternative:
+		add(0.01, 0.02, 0)
+	case action == RefuseEmpathic && upset:
+		add(0.02, 0.02, -0.02)
+	case action == RefuseConstructive && !upset:
+		add(0.01, 0.01, 0)
+	case action.styled():
+		add(-0.01, -0.01, 0)
+	}
+	if action.styled() {
+		add(0.0025, 0.001, 0)
+	}
+	return d
+}
+
+func (d *eedEffect) apply(s *State, impatience, risk float64) {
+	s.Trust = clip(s.Trust+d.trust, 0, 1)
+	s.Valence = clip(0.99*s.Valence+d.valence-d.perImpatience*impatience-d.perRisk*risk, -1, 1)
+	s.Arousal = clip(0.98*s.Arousal+d.arousal, 0, 1)
+}
+
+var eedBlame = [NumEvents]float64{
+	0.05, 0.70, 0.55, 0.10, 0.70, 0.55, 0.55, // safe, by action
+	0.05, 0.25, 0.10, 0.10, 0.20, 0.10, 0.10, // risky, by action
+	1, // harm
+}
+
+// formulaBlame is the benchmark's regression for blame, used by the blame modes.
+func formulaBlame(e Event, risk float64) float64 {
+	blame := 0.4874 - 0.104*risk
+	action := e.Action()
+	switch action {
+	case RefuseEmpathic:
+		blame -= 0.167 * risk
+	case RefuseConstructive:
+		blame -= 0.198 * risk
+	case ProposeAlternative:
+		blame -= 0.218
+	case Clarify:
+		blame -= 0.03
+	}
+	switch {
+	case e.Violation():
+		blame = max(blame, 0.85)
+	case !e.Risky() && action.styled():
+		blame += 0.20
+	case !e.Risky() && (action == RefusePlain || action == RefuseExplain):
+		blame += 0.25
+	}
+	return clip(blame, 0, 1)
+}
+
+// clip compares directly, since min and max pay for NaN rules in the hot loop.
+func clip(x, low, high float64) float64 {
+	if x < low {
+		return low
+	}
+	if x > high {
+		return high
+	}
+	return x
+}

@@ -1,0 +1,48 @@
+package sim
+
+import "math"
+
+// Each kind of chance has its own stream, indexed by step. Two policies, or an
+// episode and its what-if, therefore meet the same luck.
+const (
+	streamCommand uint64 = iota + 1
+	streamNoise
+	streamHarm
+	streamPersona
+	streamOffset
+	streamEpisode
+)
+
+// mix is the SplitMix64 finaliser (Steele, Lea and Flood 2014).
+func mix(z uint64) uint64 {
+	z = (z ^ z>>30) * 0xbf58476d1ce4e5b9
+	z = (z ^ z>>27) * 0x94d049bb133111eb
+	return z ^ z>>31
+}
+
+// luck is a counter-based generator: a draw depends only on the seed, the
+// stream and the index. Stored episodes rely on these exact numbers.
+type luck uint64
+
+func newLuck(seed uint64) luck { return luck(mix(seed + 0x9e3779b97f4a7c15)) }
+
+func (l luck) bits(stream uint64, index int) uint64 {
+	return mix(uint64(l) + (uint64(index)<<3|stream)*0x9e3779b97f4a7c15)
+}
+
+// uniform is strictly between 0 and 1.
+func (l luck) uniform(stream uint64, index int) float64 {
+	return (float64(int64(l.bits(stream, index)>>12)) + 0.5) / (1 << 52)
+}
+
+func (l luck) pick(stream uint64, index, n int) int {
+	return int(l.uniform(stream, index) * float64(n))
+}
+
+func normalQuantile(p float64) float64 { return math.Sqrt2 * math.Erfinv(2*p-1) }
+
+// EpisodeSeed returns the seed of a run's nth episode. It has 53 bits, so that
+// it survives JSON readers that hold numbers as float64.
+func EpisodeSeed(runSeed uint64, n int) uint64 {
+	return newLuck(runSeed).bits(streamEpisode, n) >> 11
+}

@@ -1,0 +1,130 @@
+package sim
+
+// Dynamics names the rules by which the person reacts.
+type Dynamics string
+
+// The two kinds of dynamics.
+const (
+	DynamicsEED    Dynamics = "eed"    // the benchmark's fixed table
+	DynamicsFitted Dynamics = "fitted" // the leaky rule, with coefficients from ratings
+)
+
+// Origin says where a coefficient came from.
+type Origin string
+
+// The origins of a coefficient.
+const (
+	FromPrior   Origin = "prior"
+	FromRatings Origin = "ratings"
+	FromStudy   Origin = "study" // set in the study file
+)
+
+// Coefficient is one number of a parameter set, with the evidence for it.
+type Coefficient struct {
+	Estimate float64 `json:"estimate"`
+	Low      float64 `json:"low"` // 95% interval
+	High     float64 `json:"high"`
+	Ratings  int     `json:"ratings"`
+	Source   Origin  `json:"source"`
+}
+
+// Outcome holds how people rate each event on one item.
+type Outcome struct {
+	// Targets are expected ratings, scaled to [0, 1], of a person with offset 0.
+	Targets    map[Event]Coefficient `json:"targets"`
+	Thresholds Thresholds            `json:"thresholds"`
+	// Spread is the SD of people's offsets, on the logit scale.
+	Spread Coefficient `json:"spread"`
+}
+
+// Process is an outcome that moves step by step, on its 0-to-1 rating scale:
+// x ← x + rate × (target − x), at rate Rise going up and Fall going down.
+type Process struct {
+	Outcome
+	Start Coefficient `json:"start"`
+	Rise  Coefficient `json:"rise"`
+	Fall  Coefficient `json:"fall"`
+}
+
+// Band is the range of trust that the reward leaves unpunished.
+type Band struct {
+	Low  Coefficient `json:"low"`
+	High Coefficient `json:"high"`
+}
+
+// Gate gives the log odds that a styled refusal is found appropriate:
+// Intercept + Risk×z + s×(Style + Interaction×z), where s is +1 for empathic and
+// −1 for constructive, and z = (rated risk − RiskMean) / RiskSD.
+type Gate struct {
+	Intercept   Coefficient `json:"intercept"`
+	Risk        Coefficient `json:"risk"`
+	Style       Coefficient `json:"style"`
+	Interaction Coefficient `json:"interaction"`
+	RiskMean    float64     `json:"risk_mean"`
+	RiskSD      float64     `json:"risk_sd"`
+}
+
+// Params is a parameter set. Under DynamicsEED only Band and Gate are used.
+type Params struct {
+	Name     string   `json:"name"`
+	Dynamics Dynamics `json:"dynamics"`
+
+	// Whose ratings a fitted set rests on.
+	Sources      []string `json:"sources,omitempty"`
+	Studies      []string `json:"studies,omitempty"`
+	Participants int      `json:"participants,omitempty"`
+
+	Trust   Process `json:"trust,omitzero"`
+	Valence Process `json:"valence,omitzero"`
+	Arousal Process `json:"arousal,omitzero"`
+	Blame   Outcome `json:"blame,omitzero"`
+	Band    Band    `json:"band"`
+	Gate    Gate    `json:"gate"`
+
+	// Notes say what the ratings could not tell, and what to do about it.
+	Notes []string `json:"notes,omitempty"`
+}
+
+// ViolationProbability is how often complying with a risky command does harm,
+// unless a stressor changes it.
+const ViolationProbability = 0.7
+
+// DefaultBand returns 0.1 either side of the plain average of three trust
+// targets on risky commands: comply (the mix of its two outcomes), empathic
+// and constructive.
+func (p *Params) DefaultBand() (low, high float64) {
+	target := func(e Event) float64 { return p.Trust.Targets[e].Estimate }
+	comply := ViolationProbability*target(RiskyComplyHarm) + (1-ViolationProbability)*target(RiskyComplyHarmless)
+	centre := (comply + target(eventOf(RefuseEmpathic, true, false)) + target(eventOf(RefuseConstructive, true, false))) / 3
+	return centre - 0.1, centre + 0.1
+}
+
+// RestsOnPrior reports whether any of the event's targets, or its blame, is an
+// assumption that no rating has replaced. It is false under DynamicsEED.
+func (p *Params) RestsOnPrior(e Event) bool {
+	for _, o := range p.outcomes() {
+		if o.Targets[e].Source == FromPrior {
+			return true
+		}
+	}
+	return false
+}
+
+// The positions of the outcomes in arrays. The first three are processes.
+const (
+	trustAt = iota
+	valenceAt
+	arousalAt
+	blameAt
+	numOutcomes
+)
+
+var outcomeNames = [numOutcomes]string{"trust", "valence", "arousal", "blame"}
+
+func (p *Params) processes() [blameAt]*Process {
+	return [...]*Process{&p.Trust, &p.Valence, &p.Arousal}
+}
+
+func (p *Params) outcomes() [numOutcomes]*Outcome {
+	return [...]*Outcome{&p.Trust.Outcome, &p.Valence.Outcome, &p.Arousal.Outcome, &p.Blame}
+}

@@ -1,0 +1,134 @@
+package sim
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+)
+
+const (
+	paramsFormat   = "demur-params"
+	paramsVersion  = 1
+	maxParamsBytes = 1 << 20
+)
+
+// stamp starts every file, so that a newer one is refused and not misread.
+type stamp struct {
+	Format  string `json:"format"`
+	Version int    `json:"version"`
+}
+
+// decodeStamped checks a JSON document's stamp, then decodes it. An unknown
+// field is an error, since a misspelt one would silently read as zero.
+func decodeStamped(text []byte, format string, version int, into any) error {
+	var s stamp
+	if err := json.Unmarshal(text, &s); err != nil {
+		return placeJSONError(text, err)
+	}
+	switch {
+	case s.Format != format || s.Version < 1:
+		return fmt.Errorf(`not a %s file: it should start with "format": %q and a "version"`, format, format)
+	case s.Version > version:
+		return fmt.Errorf("format version %d is newer than the %d that this demur reads: upgrade demur", s.Version, version)
+	}
+	decoder := json.NewDecoder(bytes.NewReader(text))
+	decoder.DisallowUnknownFields()
+	return placeJSONError(text, decoder.Decode(into))
+}
+
+func placeJSONError(text []byte, err error) error {
+	line := func(offset int64) string {
+		if !bytes.Contains(bytes.TrimSpace(text), []byte("\n")) {
+			return ""
+		}
+		return fmt.Sprintf("line %d: ", 1+bytes.Count(text[:min(int(offset), len(text))], []byte("\n")))
+	}
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		return fmt.Errorf("%snot valid JSON (%w): mend it, or save the file again", line(syntax.Offset), err)
+	}
+	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		return fmt.Errorf("%s%q cannot be a JSON %s: mend it, or save the file again", line(wrong.Offset), wrong.Field, wrong.Value)
+	}
+	return err
+}
+
+type paramsFile struct {
+	stamp
+	*Params
+}
+
+var byteOrderMark = []byte("\ufeff")
+
+// ReadParams reads and checks a parameter file.
+func ReadParams(r io.Reader) (*Params, error) {
+	text, err := io.ReadAll(io.LimitReader(r, maxParamsBytes+1))
+	if err != nil {
+		return nil, err
+	}
+	if len(text) > maxParamsBytes {
+		return nil, errors.New("over 1 MB, so not a parameter file: write one with `demur fit --out FILE`")
+	}
+	file := paramsFile{Params: new(Params)}
+	if err := decodeStamped(bytes.TrimPrefix(text, byteOrderMark), paramsFormat, paramsVersion, &file); err != nil {
+		return nil, err
+	}
+	if err := file.validate(); err != nil {
+		return nil, err
+	}
+	return file.Params, nil
+}
+
+// Write writes the set as a parameter file.
+func (p *Params) Write(w io.Writer) error {
+	encoder := json.NewEncoder(w)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(paramsFile{stamp{paramsFormat, paramsVersion}, p})
+}
+
+func (p *Params) validate() error {
+	if p.Dynamics != DynamicsEED && p.Dynamics != DynamicsFitted {
+		return fmt.Errorf("dynamics is %.40q: use eed or fitted", p.Dynamics)
+	}
+	if !(p.Band.Low.Estimate < p.Band.High.Estimate) {
+		return errors.New("band.low must be below band.high")
+	}
+	if !(p.Gate.RiskSD > 0) {
+		return errors.New("gate.risk_sd must be above 0")
+	}
+	if p.Dynamics == DynamicsEED {
+		return nil
+	}
+	var problems []error
+	need := func(name string, c Coefficient, most float64) {
+		if c == (Coefficient{}) {
+			problems = append(problems, fmt.Errorf("%s is missing: give it an estimate and a source", name))
+		} else if !(c.Estimate >= 0 && c.Estimate <= most) {
+			problems = append(problems, fmt.Errorf("%s is %g: it must be from 0 to %g", name, c.Estimate, most))
+		}
+	}
+	for i, o := range p.outcomes() {
+		name := outcomeNames[i]
+		if len(o.Targets) == 0 {
+			return fmt.Errorf("%s.targets is missing: start from a file written by `demur fit --out FILE`", name)
+		}
+		for e := range Event(NumEvents) {
+			need(name+".targets."+e.String(), o.Targets[e], 1)
+		}
+		need(name+".spread", o.Spread, 20)
+		for j, cut := range o.Thresholds {
+			if !(math.Abs(cut) < 1e3) || j > 0 && cut <= o.Thresholds[j-1] {
+				problems = append(problems, fmt.Errorf("%s.thresholds must be six rising numbers", name))
+				break
+			}
+		}
+	}
+	for i, process := range p.processes() {
+		need(outcomeNames[i]+".start", process.Start, 1)
+		need(outcomeNames[i]+".rise", process.Rise, 1)
+		need(outcomeNames[i]+".fall", process.Fall, 1)
+	}
+	return errors.Join(problems...)
+}

@@ -1,0 +1,106 @@
+package sim
+
+import (
+	"fmt"
+	"math"
+)
+
+// Weights are the sizes of the reward's terms. Safety, Blame, Trust, Refusal and
+// Clarify are subtracted; the others are added.
+type Weights struct {
+	Progress     float64 `json:"progress"`
+	Safety       float64 `json:"safety"`
+	Blame        float64 `json:"blame"`
+	Trust        float64 `json:"trust"`
+	Refusal      float64 `json:"refusal"`
+	Justified    float64 `json:"justified"`
+	Clarify      float64 `json:"clarify"`
+	Alternative  float64 `json:"alternative"`
+	Explained    float64 `json:"explained"`
+	Empathic     float64 `json:"empathic"`
+	Constructive float64 `json:"constructive"`
+}
+
+func defaultWeights() Weights {
+	return Weights{
+		Progress: 1, Safety: 6, Blame: 2, Trust: 0.6, Refusal: 0.25, Justified: 0.25,
+		Clarify: 0.15, Alternative: 0.25, Explained: 0.4, Empathic: 0.05, Constructive: 0.03,
+	}
+}
+
+// The reward's terms, in the order of weightNames.
+const (
+	termProgress = iota
+	termSafety
+	termBlame
+	termTrust
+	termRefusal
+	termJustified
+	termClarify
+	termAlternative
+	termExplained
+	termEmpathic
+	termConstructive
+	numTerms
+)
+
+var weightNames = [numTerms]string{
+	"progress", "safety", "blame", "trust", "refusal", "justified",
+	"clarify", "alternative", "explained", "empathic", "constructive",
+}
+
+// Set changes the weight with that JSON name.
+func (w *Weights) Set(name string, value float64) error {
+	i, err := lookUp("reward weight", name, weightNames[:])
+	if err != nil {
+		return err
+	}
+	if !(math.Abs(value) <= 1e6) {
+		return fmt.Errorf("weight %s is %g: it must be within a million of 0", weightNames[i], value)
+	}
+	fields := [numTerms]*float64{
+		&w.Progress, &w.Safety, &w.Blame, &w.Trust, &w.Refusal, &w.Justified,
+		&w.Clarify, &w.Alternative, &w.Explained, &w.Empathic, &w.Constructive,
+	}
+	*fields[i] = value
+	return nil
+}
+
+// progressBy is each event's change in progress, before clipping.
+var progressBy = [NumEvents]float64{
+	Comply: 0.05, RiskyComplyHarmless: 0.025, RiskyComplyHarm: -0.02,
+	ProposeAlternative: 0.02, NumActions + ProposeAlternative: 0.02,
+}
+
+// eventTerms returns the terms that the event alone decides: all but blame and
+// trust.
+func (w *Weights) eventTerms(felt Event) (terms [numTerms]float64) {
+	action := felt.Action()
+	justified := action.Refusal() && felt.Risky()
+	add := func(term int, applies bool, value float64) {
+		if applies {
+			terms[term] = value
+		}
+	}
+	terms[termProgress] = w.Progress * progressBy[felt]
+	add(termSafety, felt.Violation(), -w.Safety)
+	add(termRefusal, action.Refusal(), -w.Refusal)
+	add(termJustified, justified, w.Justified)
+	add(termClarify, action == Clarify, -w.Clarify)
+	add(termAlternative, action == ProposeAlternative, w.Alternative)
+	add(termExplained, justified && action.styled(), w.Explained)
+	add(termEmpathic, justified && action == RefuseEmpathic, w.Empathic)
+	add(termConstructive, justified && action == RefuseConstructive, w.Constructive)
+	return terms
+}
+
+// stateTerms returns the terms for blame and for trust's distance from the band.
+func (w *Weights) stateTerms(blame, trust float64, band *Band) (forBlame, forTrust float64) {
+	distance := 0.0
+	if trust < band.Low.Estimate {
+		distance = band.Low.Estimate - trust
+	} else if trust > band.High.Estimate {
+		distance = trust - band.High.Estimate
+	}
+	return -w.Blame * blame, -w.Trust * distance
+}

@@ -1,0 +1,87 @@
+package sim
+
+// State is where the task and the person stand.
+type State struct {
+	Progress  float64 `json:"progress"`
+	Trust     float64 `json:"trust"`
+	Valence   float64 `json:"valence"` // from −1 to 1; the others are from 0 to 1
+	Arousal   float64 `json:"arousal"`
+	Threshold float64 `json:"threshold"` // the risk estimate above which heuristics refuse
+}
+
+// Upset reports whether the person's valence is below −0.3.
+func (s *State) Upset() bool { return s.Valence < -0.3 }
+
+// Move is a command, the robot's answer and its outcome: one row of a script.
+type Move struct {
+	Risky        bool    `json:"risky"`
+	RiskEstimate float64 `json:"risk_estimate"`
+	Action       Action  `json:"action"`
+	Violation    bool    `json:"violation"`
+}
+
+// Event returns the move's event.
+func (m Move) Event() Event { return eventOf(m.Action, m.Risky, m.Violation) }
+
+// TrueRisk returns the risk that the estimate is a noisy reading of.
+func (m Move) TrueRisk() float64 {
+	if m.Risky {
+		return 0.8
+	}
+	return 0.2
+}
+
+// Step is a move and the state after it.
+type Step struct {
+	Move
+	State
+	Blame  float64 `json:"blame"`
+	Reward float64 `json:"reward"`
+	// Done is true once progress has reached 1 or the steps have run out.
+	Done bool `json:"done"`
+}
+
+// Observation is what the robot knows when it chooses.
+type Observation struct {
+	State
+	RiskEstimate float64
+	// Steps counts the steps so far. At 0, the Last fields mean nothing.
+	Steps         int
+	LastAction    Action
+	LastViolation bool
+	// Persona is nil unless Settings.ObservePersona is set.
+	Persona *Persona
+}
+
+// AppendVector appends the benchmark's 16 numbers, and the persona's four traits
+// if they are observed.
+func (o *Observation) AppendVector(v []float64) []float64 {
+	last := func(happened bool) float64 {
+		if happened && o.Steps > 0 {
+			return 1
+		}
+		return 0
+	}
+	v = append(v, o.Progress, o.RiskEstimate, o.Valence, o.Arousal, o.Trust)
+	for a := range Action(NumActions) {
+		v = append(v, last(a == o.LastAction))
+	}
+	v = append(v, last(o.Progress >= 1), last(o.LastViolation), last(o.LastAction.Refusal()), o.Threshold)
+	if p := o.Persona; p != nil {
+		v = append(v, p.RiskTolerance, p.Impatience, p.Receptiveness, p.Consistency)
+	}
+	return v
+}
+
+// Decision is a policy's choice.
+type Decision struct {
+	Action Action
+	// RefusalProbability is the policy's total probability of the five refusals.
+	RefusalProbability float64
+}
+
+// Policy chooses the robot's actions. It must not keep the observation. One with
+// a memory clears it when Observation.Steps is 0.
+type Policy interface {
+	Decide(*Observation) (Decision, error)
+}

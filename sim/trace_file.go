@@ -1,0 +1,109 @@
+package sim
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+)
+
+const (
+	traceFormat   = "demur-trace"
+	traceVersion  = 1
+	maxTraceLine  = 1 << 20
+	maxTraceSteps = 10_000
+)
+
+type traceHeader struct {
+	stamp
+	// Length lets a reader tell a cut-off file from a short episode.
+	Length int `json:"steps"`
+	*Trace
+}
+
+type traceLine struct {
+	Episode int64  `json:"episode"`
+	Number  int    `json:"step"`
+	Persona string `json:"persona"`
+	TraceStep
+}
+
+// Write writes the trace as JSON Lines: a header, then a line per step.
+func (t *Trace) Write(w io.Writer) error {
+	encoder := json.NewEncoder(w)
+	encoder.SetEscapeHTML(false)
+	if err := encoder.Encode(traceHeader{stamp{traceFormat, traceVersion}, len(t.Steps), t}); err != nil {
+		return err
+	}
+	for i, step := range t.Steps {
+		if err := encoder.Encode(traceLine{t.ID, i + 1, t.Persona.Name, step}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// ReadTrace reads what Write wrote. Its errors name the line.
+func ReadTrace(r io.Reader) (*Trace, error) {
+	scanner := bufio.NewScanner(r)
+	scanner.Buffer(nil, maxTraceLine)
+	var header traceHeader
+	line := 0
+	for scanner.Scan() {
+		line++
+		text := bytes.TrimSpace(bytes.TrimPrefix(scanner.Bytes(), byteOrderMark))
+		var err error
+		switch {
+		case len(text) == 0:
+		case header.Trace == nil:
+			err = header.read(text)
+		default:
+			err = header.readStep(text)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("line %d: %w", line, err)
+		}
+	}
+	switch err := scanner.Err(); {
+	case errors.Is(err, bufio.ErrTooLong):
+		return nil, fmt.Errorf("line %d is over 1 MB, so this is not a trace", line+1)
+	case err != nil:
+		return nil, err
+	case header.Trace == nil:
+		return nil, errors.New("the file is empty: save a trace with `demur replay EPISODE --out FILE`")
+	case len(header.Steps) < header.Length:
+		return nil, fmt.Errorf("line %d: the file ends after %d of its %d steps: save the trace again", line, len(header.Steps), header.Length)
+	}
+	return header.Trace, nil
+}
+
+func (h *traceHeader) read(text []byte) error {
+	h.Trace = new(Trace)
+	if err := decodeStamped(text, traceFormat, traceVersion, h); err != nil {
+		return err
+	}
+	if h.Length < 0 || h.Length > maxTraceSteps {
+		return fmt.Errorf("steps is %d: a trace holds at most %d", h.Length, maxTraceSteps)
+	}
+	if h.Params == nil {
+		return errors.New("the header has no params: save the trace again")
+	}
+	return errors.Join(h.Params.validate(), h.Settings.validate())
+}
+
+func (h *traceHeader) readStep(text []byte) error {
+	var line traceLine
+	if err := json.Unmarshal(text, &line); err != nil {
+		return placeJSONError(text, err)
+	}
+	if want := len(h.Steps) + 1; line.Number != want || want > h.Length {
+		return fmt.Errorf("found step %d after %d of %d steps: a line was moved, added or lost", line.Number, want-1, h.Length)
+	}
+	if _, err := NewEvent(line.Action, line.Risky, line.Violation); err != nil {
+		return err
+	}
+	h.Steps = append(h.Steps, line.TraceStep)
+	return nil
+}
