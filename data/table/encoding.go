@@ -1,0 +1,90 @@
+package table
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"regexp"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+const peekBytes = 512
+
+// otherFormats are the openings of files that get mistaken for text tables.
+var otherFormats = []struct {
+	kind    string
+	opening *regexp.Regexp
+}{
+	{"a workbook or a zip archive", regexp.MustCompile(`^PK\x03\x04`)},
+	{"a PDF document", regexp.MustCompile(`^%PDF-`)},
+	{"a database", regexp.MustCompile(`^SQLite format 3\x00`)},
+	{"an SPSS file", regexp.MustCompile(`^\$FL[23]@`)},
+	{"a Stata file", regexp.MustCompile(`^<stata_dta>`)},
+	{"a rich text document", regexp.MustCompile(`^\{\\rtf`)},
+	{"JSON", regexp.MustCompile(`^\s*(\{\s*["}]|\[\s*[\[\]{"])`)},
+	{"HTML or XML", regexp.MustCompile(`(?i)^\s*<(\?xml|!doctype|html|table)[\s>]`)},
+}
+
+// decode strips any byte-order mark, turns UTF-16 into UTF-8 and refuses other
+// formats. Windows-1252 is left to the line reader, because its first sign can
+// come anywhere.
+func decode(r io.Reader) (io.Reader, error) {
+	r, head, err := peek(r)
+	if err != nil {
+		return nil, err
+	}
+	switch {
+	case bytes.HasPrefix(head, []byte("\xd0\xcf\x11\xe0")):
+		return nil, notText("a workbook")
+	case bytes.HasPrefix(head, []byte("\x1f\x8b")):
+		return nil, notText("a compressed file")
+	}
+	r, head, err = peek(transform.NewReader(r, unicode.BOMOverride(unmarked(head))))
+	if err != nil {
+		return nil, err
+	}
+	for _, f := range otherFormats {
+		if f.opening.Match(head) {
+			return nil, notText(f.kind)
+		}
+	}
+	return r, nil
+}
+
+func notText(kind string) error {
+	return fmt.Errorf("this is %s, not a text table; save the table as CSV", kind)
+}
+
+func peek(r io.Reader) (io.Reader, []byte, error) {
+	head := make([]byte, peekBytes)
+	// Not io.ReadFull, which hides a source's own io.ErrUnexpectedEOF.
+	buffered := bufio.NewReader(r)
+	got, err := buffered.Peek(peekBytes)
+	head = head[:copy(head, got)]
+	if errors.Is(err, io.EOF) {
+		return bytes.NewReader(head), head, nil
+	}
+	return buffered, head, err
+}
+
+// unmarked picks the decoder for a file without a byte-order mark. In UTF-16,
+// Latin text has a zero in every other byte.
+func unmarked(head []byte) transform.Transformer {
+	var zeros [2]int
+	for i, b := range head {
+		if b == 0 {
+			zeros[i%2]++
+		}
+	}
+	switch most, few := len(head)/4, len(head)/32; {
+	case zeros[1] > most && zeros[0] <= few:
+		return unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM).NewDecoder()
+	case zeros[0] > most && zeros[1] <= few:
+		return unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM).NewDecoder()
+	}
+	return transform.Nop
+}

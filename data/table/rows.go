@@ -1,0 +1,113 @@
+package table
+
+import (
+	"errors"
+	"io"
+	"iter"
+	"slices"
+)
+
+// Rows streams the rows under the header. It skips empty rows, and the header
+// and its title where they are repeated. A short row is missing its last
+// cells. A row with text beyond the last column, or a broken quote, is an
+// error, and an error ends the rows. A second call goes on where the first
+// stopped.
+func (r *Reader) Rows() iter.Seq2[Row, error] {
+	return func(yield func(Row, error) bool) {
+		for r.err == nil {
+			var row Row
+			if row, r.err = r.nextRow(); r.err == nil && !yield(row, nil) {
+				return
+			}
+		}
+		if !errors.Is(r.err, io.EOF) {
+			yield(Row{}, r.err)
+		}
+	}
+}
+
+func (r *Reader) nextRow() (Row, error) {
+	for {
+		rec, err := r.split.read()
+		if err != nil {
+			return Row{}, err
+		}
+		for i, cell := range rec.cells {
+			rec.cells[i] = clean(cell)
+		}
+		cells := dropEmptyEnd(rec.cells)
+		if r.repeatsTitle(cells) {
+			continue
+		}
+		if len(cells) > r.header.extent {
+			return Row{}, lineErrorf(r.name, rec.line, "the row has %d cells but the header on line %d has %d, which leaves %s without a column; put quotes around text or numbers that contain %q, name the column, or set --delimiter",
+				len(cells), r.header.line, r.header.extent, quote(cells[len(cells)-1]), r.delimiter)
+		}
+		row := Row{r, rec.line, r.named(cells)}
+		if len(row.cells) == 0 {
+			continue
+		}
+		if repeated, err := r.repeatsHeader(row); err != nil {
+			return Row{}, err
+		} else if !repeated {
+			return row, nil
+		}
+	}
+}
+
+func dropEmptyEnd(cells []string) []string {
+	for len(cells) > 0 && cells[len(cells)-1] == "" {
+		cells = cells[:len(cells)-1]
+	}
+	return cells
+}
+
+// named keeps, in place, the cells of the columns that have a name.
+func (r *Reader) named(cells []string) []string {
+	if len(r.places) == r.header.extent {
+		return cells
+	}
+	n := 0
+	for ; n < len(r.places) && r.places[n] < len(cells); n++ {
+		cells[n] = cells[r.places[n]]
+	}
+	return dropEmptyEnd(cells[:n])
+}
+
+func (r *Reader) repeatsTitle(cells []string) bool {
+	for i := range r.titles {
+		if title := &r.titles[i]; slices.Equal(cells, title.cells[:title.extent]) {
+			return true
+		}
+	}
+	return false
+}
+
+// repeatsHeader spots the header of a second file joined to the first. If its
+// order differs, the rows under it would land in the wrong columns.
+func (r *Reader) repeatsHeader(row Row) (bool, error) {
+	// Under names that are all numbers, an equal row may well be data.
+	if len(row.cells) != len(r.columns) || r.header.numbers == r.header.filled {
+		return false, nil
+	}
+	inOrder := true
+	for col, cell := range row.cells {
+		cols, ok := r.byKey[fold(cell)]
+		if !ok {
+			return false, nil
+		}
+		_, here := slices.BinarySearch(cols, col)
+		inOrder = inOrder && here
+	}
+	if inOrder {
+		return true, nil
+	}
+	distinct := map[string]bool{}
+	for _, cell := range row.cells {
+		distinct[fold(cell)] = true
+	}
+	if len(distinct) < len(r.byKey) {
+		return false, nil
+	}
+	return false, row.Errorf(-1, "the header of line %d is repeated with its columns in another order; give both parts one order, or split the file here", r.header.line)
+}
