@@ -3,9 +3,9 @@
 //
 // A [Reader] works out the encoding (UTF-8, UTF-16 or Windows-1252), the line
 // ends, the delimiter (comma, semicolon, tab or pipe), the header line and the
-// decimal mark from the first mebibyte of the file, then streams the rows.
-// Where the file leaves a choice open, the error names the option that settles
-// it.
+// decimal mark from the top of the file (1 MiB or 50,000 lines), then streams
+// the rows. Where the file leaves a choice open, the error names the option
+// that settles it.
 //
 // A file may hold up to 4 GiB, 50,000 columns and 16 MiB in one row. The header
 // must be among the first 100 rows that are not empty.

@@ -59,12 +59,10 @@ func notText(kind string) error {
 	return fmt.Errorf("this is %s, not a text table; save the table as CSV", kind)
 }
 
+// peek returns the first bytes of r, and a reader that still has them to give.
 func peek(r io.Reader) (io.Reader, []byte, error) {
-	head := make([]byte, peekBytes)
-	// Not io.ReadFull, which hides a source's own io.ErrUnexpectedEOF.
 	buffered := bufio.NewReader(r)
-	got, err := buffered.Peek(peekBytes)
-	head = head[:copy(head, got)]
+	head, err := buffered.Peek(peekBytes)
 	if errors.Is(err, io.EOF) {
 		return bytes.NewReader(head), head, nil
 	}

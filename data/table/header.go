@@ -56,9 +56,10 @@ func candidates(name string, sample []line, delimiter rune, expected map[string]
 // findHeader returns the index of the header: the first row, unless a later
 // one shows it to be a title.
 func findHeader(rows []candidate) int {
-	extents := make([]int, len(rows))
-	for i, row := range rows {
-		extents[i] = row.extent
+	// The later rows are the surest to be data.
+	var extents []int
+	for _, row := range rows[len(rows)/2:] {
+		extents = append(extents, row.extent)
 	}
 	slices.Sort(extents)
 	usual := extents[len(extents)/2]
@@ -67,7 +68,7 @@ func findHeader(rows []candidate) int {
 	for i := 1; i < len(rows); i++ {
 		row, above := rows[i], rows[best]
 		switch {
-		case row.hits > max(above.hits, 1):
+		case row.hits > max(above.hits, 1) && (!inData || row.numbers == 0):
 			best = i
 		case inData || row.hits < above.hits || (row.comment && row.hits == 0):
 			continue
@@ -82,20 +83,34 @@ func findHeader(rows []candidate) int {
 
 // isTitle reports whether above is a title or comment over the header row.
 func isTitle(above, row candidate, below []candidate) bool {
+	wider := row.extent > above.extent
 	switch {
 	case row.numbers == row.filled:
 		return false
-	case above.filled == 1 && above.hits == 0 && row.hits > 0:
+	case (above.filled == 1 || above.comment) && above.hits == 0 && row.hits > 0:
 		return true
+	case row.filled == 1:
+		return false
 	case above.filled == 1:
-		return row.filled > 1 && (len(below) > 0 || row.numbers == 0 || row.hits > 0)
-	case row.numbers > 0 || row.filled == 1:
+		// It may also head a table of one column, with or without row names.
+		return (wider || row.numbers == 0) && mostlySplit(below) && (len(below) > 0 || row.numbers == 0)
+	case row.numbers > 0:
 		return false
 	case above.comment && (above.hits == 0 || row.hits > 0):
-		return above.cells[0] != "#" || above.extent != row.extent
+		// A first column may be called "#" or "#id".
+		return above.extent != row.extent || strings.HasPrefix(above.cells[0], "# ")
 	}
 	// A title with a delimiter in it is narrower than both names and data.
-	wider := row.extent > above.extent
 	return wider && (row.hits > above.hits ||
 		len(below) > 0 && below[0].numbers > 0 && below[0].extent > above.extent)
+}
+
+func mostlySplit(rows []candidate) bool {
+	split := 0
+	for _, row := range rows {
+		if len(row.cells) > 1 {
+			split++
+		}
+	}
+	return 2*split >= len(rows)
 }

@@ -12,7 +12,7 @@ type layout struct {
 	delimiter rune
 	titles    []candidate
 	header    candidate
-	// score ranks layouts: expected names found, rows that fit under the
+	// score ranks layouts: expected names found, lines that fit under the
 	// header, numbers that come out whole, and columns.
 	score [4]int
 }
@@ -65,7 +65,8 @@ func newLayout(delimiter rune, rows []candidate) layout {
 	var fitting, numbers int
 	for _, row := range rows[at:] {
 		if len(row.cells) > 1 && row.extent <= header.extent {
-			fitting++
+			// Lines, since a wrong delimiter cuts quoted text into more rows.
+			fitting += row.lastLine - row.line + 1
 			numbers += row.numbers
 		}
 	}

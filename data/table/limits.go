@@ -16,6 +16,7 @@ const (
 // How much of the file is read ahead to work out its form.
 const (
 	sampleBytes   = 1 << 20
+	sampleLines   = 50_000
 	sampleRecords = 100
 )
 

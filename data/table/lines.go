@@ -87,7 +87,7 @@ func (b *lineBreaker) split(data []byte, atEOF bool) (int, []byte, error) {
 func readSample(next lineSource) ([]line, error) {
 	var sample []line
 	// Very wide tables need more than sampleBytes to show a few rows.
-	for size := 0; size < sampleBytes || (len(sample) < sampleRecords && size < maxRowBytes); {
+	for size := 0; (size < sampleBytes && len(sample) < sampleLines) || (len(sample) < sampleRecords && size < maxRowBytes); {
 		l, err := next()
 		if errors.Is(err, io.EOF) {
 			break

@@ -70,7 +70,7 @@ func readFile(file *os.File, opts Options) (*Reader, error) {
 	return NewReader(file.Name(), file, opts)
 }
 
-// NewReader reads the header from r. Errors call the file name.
+// NewReader reads the header from r. The name stands for the file in errors.
 func NewReader(name string, r io.Reader, opts Options) (*Reader, error) {
 	if err := opts.check(); err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)

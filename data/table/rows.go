@@ -5,6 +5,7 @@ import (
 	"io"
 	"iter"
 	"slices"
+	"strings"
 )
 
 // Rows streams the rows under the header. It skips empty rows, and the header
@@ -76,7 +77,12 @@ func (r *Reader) named(cells []string) []string {
 
 func (r *Reader) repeatsTitle(cells []string) bool {
 	for i := range r.titles {
-		if title := &r.titles[i]; slices.Equal(cells, title.cells[:title.extent]) {
+		title := &r.titles[i]
+		if slices.Equal(cells, title.cells[:title.extent]) {
+			return true
+		}
+		// A table copied from Markdown closes the fence that it opened.
+		if len(cells) == 1 && cells[0] == "```" && strings.HasPrefix(title.cells[0], "```") {
 			return true
 		}
 	}
