@@ -1,0 +1,36 @@
+package fit
+
+import (
+	"github.com/demur-lab/demur/fit/internal/stats"
+	"github.com/demur-lab/demur/fit/internal/table"
+)
+
+// Column is a named column of numbers or of texts.
+type Column struct {
+	Name    string
+	Numbers []float64 // NaN is missing; nil for a text column
+	Texts   []string  // "" is missing; nil for a numeric column
+}
+
+// Frame is a table of columns of equal length. A name picks the column that it
+// matches exactly, or else the one that it matches ignoring case.
+type Frame struct {
+	Columns []Column
+	Lines   []int // optional: each row's line in its source, for errors
+}
+
+func (f Frame) table() (*table.Table, error) {
+	columns := make([]table.Column, len(f.Columns))
+	for i, c := range f.Columns {
+		columns[i] = table.Column(c)
+	}
+	return table.New(columns, f.Lines)
+}
+
+// defined returns nil for a number that JSON cannot hold.
+func defined(x float64) *float64 {
+	if !stats.Finite(x) {
+		return nil
+	}
+	return &x
+}

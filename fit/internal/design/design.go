@@ -1,0 +1,83 @@
+// Package design turns a formula and a table into a model matrix, as R's
+// model.matrix does with treatment contrasts.
+package design
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/demur-lab/demur/fit/internal/formula"
+	"github.com/demur-lab/demur/fit/internal/table"
+)
+
+// Design holds a formula's variables on the rows where none is missing.
+type Design struct {
+	Formula *formula.Formula
+	Table   *table.Table
+	Rows    []int
+	// Variables follow Formula.Variables, so the first is the response.
+	Variables []Variable
+	Warnings  []string
+}
+
+// Parse reads a formula whose names are columns of the table.
+func Parse(text string, t *table.Table) (*formula.Formula, error) {
+	return formula.Parse(text, func(name string) (string, error) {
+		column, err := t.Find(name)
+		return column.Name, err
+	})
+}
+
+// New evaluates the formula's variables.
+func New(f *formula.Formula, t *table.Table) (*Design, error) {
+	d := &Design{Formula: f, Table: t, Variables: make([]Variable, len(f.Variables))}
+	for i, v := range f.Variables {
+		column, err := t.Find(v.Column)
+		if err != nil {
+			return nil, err
+		}
+		d.Variables[i] = Variable{Variable: v, Source: column}
+	}
+	if err := d.keepCompleteRows(); err != nil {
+		return nil, err
+	}
+	for i := range d.Variables {
+		if err := d.evaluate(&d.Variables[i]); err != nil {
+			return nil, err
+		}
+	}
+	return d, nil
+}
+
+func (d *Design) keepCompleteRows() error {
+	incomplete := make([]bool, d.Table.Rows)
+	var culprits []string
+	for _, v := range d.Variables {
+		missing := 0
+		for row := range incomplete {
+			if v.Source.Missing(row) {
+				incomplete[row] = true
+				missing++
+			}
+		}
+		if culprit := fmt.Sprintf("%s in %d", v.Column, missing); missing > 0 && !slices.Contains(culprits, culprit) {
+			culprits = append(culprits, culprit)
+		}
+	}
+	for row, drop := range incomplete {
+		if !drop {
+			d.Rows = append(d.Rows, row)
+		}
+	}
+	if len(d.Rows) == 0 {
+		return fmt.Errorf("every row has a missing value (%s): leave the emptiest column out of the formula", table.List(culprits))
+	}
+	if dropped := d.Table.Rows - len(d.Rows); dropped > 0 {
+		d.warn("Missing values: dropped %d of %d rows (%s). Fill them in, or leave that column out.", dropped, d.Table.Rows, table.List(culprits))
+	}
+	return nil
+}
+
+func (d *Design) warn(format string, args ...any) {
+	d.Warnings = append(d.Warnings, fmt.Sprintf(format, args...))
+}

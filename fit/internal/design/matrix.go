@@ -1,0 +1,132 @@
+package design
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/demur-lab/demur/fit/internal/formula"
+	"github.com/demur-lab/demur/fit/internal/stats"
+)
+
+// The matrix is dense, and a fit takes rows × columns² operations.
+const (
+	maxColumns = 500
+	maxCells   = 25_000_000
+)
+
+// InterceptName is what R calls the intercept.
+const InterceptName = "(Intercept)"
+
+// Column is a column of the model matrix.
+type Column struct {
+	Name   string
+	Values []float64
+}
+
+// part is a variable within a term. A factor gives an indicator for each level
+// from the first, which is 1 under contrasts and otherwise 0.
+type part struct {
+	*Variable
+	first int
+}
+
+func (p part) width() int {
+	if p.Levels == nil {
+		return 1
+	}
+	return len(p.Levels) - p.first
+}
+
+// Matrix returns the columns of the model matrix, named and ordered as in R.
+func (d *Design) Matrix() ([]Column, error) {
+	terms := d.code()
+	if err := d.check(terms); err != nil {
+		return nil, err
+	}
+	var columns []Column
+	if d.Formula.Intercept {
+		columns = append(columns, Column{InterceptName, slices.Repeat([]float64{1}, len(d.Rows))})
+	}
+	for _, parts := range terms {
+		for k := range width(parts) {
+			column := d.product(parts, k)
+			if i := slices.IndexFunc(column.Values, func(x float64) bool { return !stats.Finite(x) }); i >= 0 {
+				return nil, d.Formula.Errorf(parts[0].At, "%s: the product %s overflows: rescale its columns", d.Table.Place(d.Rows[i]), column.Name)
+			}
+			columns = append(columns, column)
+		}
+	}
+	return columns, nil
+}
+
+// code applies R's marginality rule (Chambers and Hastie 1992, §2.4.1): a factor
+// is coded by contrasts if the rest of its term is empty or lies within an
+// earlier term. Without an intercept, the first factor keeps all its levels.
+func (d *Design) code() [][]part {
+	terms := make([][]part, len(d.Formula.Terms))
+	spansConstant := d.Formula.Intercept
+	for t, term := range d.Formula.Terms {
+		for _, i := range term.Members() {
+			p, rest := part{Variable: &d.Variables[i]}, term&^(1<<i)
+			covered := rest == 0 || slices.ContainsFunc(d.Formula.Terms[:t], func(earlier formula.Term) bool { return rest&^earlier == 0 })
+			if covered && spansConstant {
+				p.first = 1
+			}
+			spansConstant = spansConstant || p.Levels != nil
+			terms[t] = append(terms[t], p)
+		}
+	}
+	return terms
+}
+
+func (d *Design) check(terms [][]part) error {
+	total, limit := 0, min(maxColumns, maxCells/len(d.Rows))
+	if d.Formula.Intercept {
+		total++
+	}
+	for t, parts := range terms {
+		for _, p := range parts {
+			if len(p.Levels) == 1 {
+				return d.Formula.Errorf(p.At, "%s is %.40q in every row used, so it has no effect to estimate: remove it", p, p.Levels[0])
+			}
+		}
+		if total += width(parts); total > limit {
+			widest := slices.MaxFunc(parts, func(a, b part) int { return a.width() - b.width() })
+			return d.Formula.Errorf(widest.At, "%s takes the model over the limit of %d columns for %d rows: remove it, or merge levels",
+				d.Formula.Label(d.Formula.Terms[t]), limit, len(d.Rows))
+		}
+	}
+	return nil
+}
+
+// width counts a term's columns, and stops counting past the limit.
+func width(parts []part) int {
+	total := 1
+	for _, p := range parts {
+		total = min(total*p.width(), maxColumns+1)
+	}
+	return total
+}
+
+// product returns the term's k-th column. The first variable varies fastest.
+func (d *Design) product(parts []part, k int) Column {
+	values, names := slices.Repeat([]float64{1}, len(d.Rows)), make([]string, len(parts))
+	for j, p := range parts {
+		names[j] = p.String()
+		for i, x := range p.Numbers {
+			values[i] *= x
+		}
+		if p.Levels == nil {
+			continue
+		}
+		level := p.first + k%p.width()
+		k /= p.width()
+		names[j] += p.Levels[level]
+		for i, code := range p.Codes {
+			if code != level {
+				values[i] = 0
+			}
+		}
+	}
+	return Column{strings.Join(names, ":"), values}
+}

@@ -1,0 +1,95 @@
+// Package formula parses R's notation for models (Wilkinson and Rogers 1973).
+package formula
+
+import (
+	"math/bits"
+	"strconv"
+	"strings"
+)
+
+// Formula is a parsed model.
+type Formula struct {
+	Text string
+	// Variables are in order of first appearance, so the response comes first.
+	Variables []Variable
+	Intercept bool
+	// Terms are in R's order: by degree, then as written.
+	Terms  []Term
+	Random []Random
+}
+
+// Random is a term such as (1 | g).
+type Random struct {
+	At        int // byte offset in the text
+	Intercept bool
+	Slopes    []Term
+	Groups    []Term
+}
+
+// Term is a product of variables, as a set: bit i stands for Variables[i].
+type Term uint64
+
+// Degree returns the number of variables in the term.
+func (t Term) Degree() int { return bits.OnesCount64(uint64(t)) }
+
+// Members returns the indexes of the term's variables, in rising order.
+func (t Term) Members() []int {
+	var members []int
+	for ; t != 0; t &= t - 1 {
+		members = append(members, bits.TrailingZeros64(uint64(t)))
+	}
+	return members
+}
+
+// Variable is a column, factor(column) or I(column compared with a constant).
+type Variable struct {
+	At     int // byte offset in the text
+	Column string
+	Factor bool
+
+	Operator string // empty unless this is a comparison
+	Constant string // as text
+	Quoted   bool   // the constant was written as a string
+}
+
+// String names the variable as R does.
+func (v Variable) String() string {
+	name := v.Column
+	if !isPlainName(name) {
+		name = "`" + name + "`"
+	}
+	switch {
+	case v.Factor:
+		return "factor(" + name + ")"
+	case v.Operator == "":
+		return name
+	case v.Quoted:
+		return "I(" + name + " " + v.Operator + " " + strconv.Quote(v.Constant) + ")"
+	}
+	return "I(" + name + " " + v.Operator + " " + v.Constant + ")"
+}
+
+// FormatNumber writes a finite number as R does: to 15 digits, and in scientific
+// notation only where that is shorter.
+func FormatNumber(x float64) string {
+	if x == 0 {
+		return "0"
+	}
+	if rounded, err := strconv.ParseFloat(strconv.FormatFloat(x, 'e', 14, 64), 64); err == nil {
+		x = rounded
+	}
+	fixed, scientific := strconv.FormatFloat(x, 'f', -1, 64), strconv.FormatFloat(x, 'e', -1, 64)
+	if len(scientific) < len(fixed) {
+		return scientific
+	}
+	return fixed
+}
+
+// Label names a term as R does, such as "a:b".
+func (f *Formula) Label(t Term) string {
+	var names []string
+	for _, i := range t.Members() {
+		names = append(names, f.Variables[i].String())
+	}
+	return strings.Join(names, ":")
+}

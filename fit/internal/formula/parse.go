@@ -1,0 +1,209 @@
+package formula
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+const (
+	maxLength    = 4000
+	maxDepth     = 20
+	maxVariables = 64 // the bits of a Term
+	maxTerms     = 512
+)
+
+// Resolver returns the column that a name stands for.
+type Resolver func(name string) (string, error)
+
+// Parse reads a formula. Its grammar is
+//
+//	formula  = variable "~" sum
+//	sum      = ["-" | "+"] product {("+" | "-") ["-"] product}
+//	product  = cross {"*" cross}
+//	cross    = atom {":" atom}
+//	atom     = "0" | "1" | variable | "(" sum ["|" sum] ")"
+//	variable = name | "factor(" name ")" | "I(" name operator constant ")"
+func Parse(text string, resolve Resolver) (*Formula, error) {
+	if strings.TrimSpace(text) == "" {
+		return nil, errors.New(`the formula is empty: write one such as "rating ~ condition"`)
+	}
+	if len(text) > maxLength {
+		return nil, fmt.Errorf("the formula is %d bytes long, over the limit of %d: shorten it", len(text), maxLength)
+	}
+	p := &parser{Formula: &Formula{Text: text}, resolve: resolve}
+	var err error
+	if p.rest, err = p.tokens(); err != nil {
+		return nil, err
+	}
+	if _, err := p.variable("the outcome"); err != nil {
+		return nil, err
+	}
+	if !p.accept("~") {
+		return nil, p.unexpected(`~ after one outcome, as in "rating ~ condition"`)
+	}
+	right, err := p.sum()
+	if err != nil {
+		return nil, err
+	}
+	if p.peek().kind != endToken {
+		return nil, p.unexpected("+, -, : or * between terms")
+	}
+	p.Intercept, p.Terms = right.intercept != removed, right.terms
+	slices.SortStableFunc(p.Terms, func(a, b Term) int { return a.Degree() - b.Degree() })
+	return p.Formula, nil
+}
+
+type parser struct {
+	*Formula
+	resolve Resolver
+	rest    []token
+	depth   int
+}
+
+func (p *parser) peek() token { return p.rest[0] }
+
+func (p *parser) next() token {
+	t := p.rest[0]
+	if t.kind != endToken {
+		p.rest = p.rest[1:]
+	}
+	return t
+}
+
+func (p *parser) accept(symbol string) bool {
+	if t := p.peek(); t.kind != symbolToken || t.text != symbol {
+		return false
+	}
+	p.next()
+	return true
+}
+
+func (p *parser) unexpected(wanted string) error {
+	t := p.peek()
+	if t.kind == endToken {
+		return p.Errorf(t.at, "it ends too soon: add %s", wanted)
+	}
+	hint := ""
+	switch {
+	case t.kind == stringToken || t.kind == nameToken:
+		hint = " (a name with spaces goes in `backquotes`)"
+	case t.text == "^" || t.text == "/" || t.text == "%in%":
+		hint = " (spell out interactions with : and *)"
+	case t.text == "=":
+		hint = " (equality is ==)"
+	case isOperator(t):
+		hint = " (a comparison is written I(y >= 5))"
+	}
+	return p.Errorf(t.at, "unexpected %.40q: write %s%s", t.text, wanted, hint)
+}
+
+func (p *parser) sum() (expression, error) {
+	var total expression
+	minus := p.accept("-")
+	if !minus {
+		p.accept("+")
+	}
+	for {
+		at := p.peek().at
+		operand, err := p.product()
+		if err != nil {
+			return total, err
+		}
+		switch {
+		case minus && operand.random:
+			return total, p.Errorf(at, "a random effect cannot be subtracted: leave it out")
+		case minus:
+			total = total.minus(operand)
+		default:
+			total = total.plus(operand)
+		}
+		if len(total.terms) > maxTerms {
+			return total, p.tooManyTerms(at)
+		}
+		if minus = p.accept("-"); !minus && !p.accept("+") {
+			return total, nil
+		}
+		minus = minus != p.accept("-")
+	}
+}
+
+func (p *parser) product() (expression, error) {
+	return p.chain("*", p.cross, func(a, b expression) expression { return a.plus(b).plus(a.cross(b)) })
+}
+
+func (p *parser) cross() (expression, error) { return p.chain(":", p.atom, expression.cross) }
+
+func (p *parser) chain(symbol string, operand func() (expression, error), join func(a, b expression) expression) (expression, error) {
+	left, err := operand()
+	if err != nil {
+		return left, err
+	}
+	for at := p.peek().at; p.accept(symbol); at = p.peek().at {
+		right, err := operand()
+		if err != nil {
+			return left, err
+		}
+		if !left.onlyTerms() || !right.onlyTerms() {
+			return left, p.Errorf(at, "%s needs columns on both sides: add 0, 1 or a random effect with +", symbol)
+		}
+		if left = join(left, right); len(left.terms) > maxTerms {
+			return left, p.tooManyTerms(at)
+		}
+	}
+	return left, nil
+}
+
+func (p *parser) tooManyTerms(at int) error {
+	return p.Errorf(at, "this expands to over %d terms: use fewer interactions", maxTerms)
+}
+
+func (p *parser) atom() (expression, error) {
+	t := p.peek()
+	switch {
+	case p.accept("("):
+		return p.group(t.at)
+	case t.kind == numberToken && t.text == "0":
+		p.next()
+		return expression{intercept: removed}, nil
+	case t.kind == numberToken && t.text == "1":
+		p.next()
+		return expression{intercept: added}, nil
+	case t.kind == numberToken:
+		return expression{}, p.Errorf(t.at, "%.40q is not a term: use 0 or 1, or put a name that starts with a digit in `backquotes`", t.text)
+	}
+	index, err := p.variable("a term")
+	if err == nil && index == 0 {
+		err = p.Errorf(t.at, "the outcome cannot predict itself: remove it from the right of ~")
+	}
+	return expression{terms: []Term{1 << index}}, err
+}
+
+// group reads what follows the opening parenthesis at the offset.
+func (p *parser) group(at int) (expression, error) {
+	if p.depth++; p.depth > maxDepth {
+		return expression{}, p.Errorf(at, "parentheses are nested over %d deep: remove some", maxDepth)
+	}
+	inner, err := p.sum()
+	if err != nil {
+		return inner, err
+	}
+	if p.accept("|") || p.accept("||") {
+		groups, err := p.sum()
+		if err != nil {
+			return inner, err
+		}
+		p.Random = append(p.Random, Random{At: at, Intercept: inner.intercept != removed, Slopes: inner.terms, Groups: groups.terms})
+		inner = expression{random: true}
+	}
+	p.depth--
+	return inner, p.close()
+}
+
+func (p *parser) close() error {
+	if !p.accept(")") {
+		return p.unexpected("a closing )")
+	}
+	return nil
+}

@@ -1,0 +1,36 @@
+package stats
+
+import (
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+)
+
+// Predict returns Xβ for a matrix of n rows given by column.
+func Predict(n int, columns [][]float64, beta []float64) []float64 {
+	eta := make([]float64, n)
+	for j, column := range columns {
+		floats.AddScaled(eta, beta[j], column)
+	}
+	return eta
+}
+
+// SetGram writes X′ diag(weights) X into the block of dst that starts at (at, at).
+func SetGram(dst *mat.SymDense, at int, columns [][]float64, weights []float64) {
+	weighted := make([]float64, len(weights))
+	for j, column := range columns {
+		floats.MulTo(weighted, column, weights)
+		for k := j; k < len(columns); k++ {
+			dst.SetSym(at+j, at+k, floats.Dot(weighted, columns[k]))
+		}
+	}
+}
+
+// Add adds to one element of a symmetric matrix, and so to its mirror image.
+func Add(dst *mat.SymDense, i, j int, x float64) { dst.SetSym(i, j, dst.At(i, j)+x) }
+
+// Variance returns g′Vg: the variance of a function with gradient g of estimates
+// with covariance V, by the delta method.
+func Variance(gradient []float64, covariance mat.Symmetric) float64 {
+	g := mat.NewVecDense(len(gradient), gradient)
+	return max(0, mat.Inner(g, covariance, g))
+}

@@ -1,0 +1,97 @@
+package targets
+
+import (
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/demur-lab/demur/fit/internal/ordinal"
+	"github.com/demur-lab/demur/fit/internal/stats"
+	"github.com/demur-lab/demur/sim"
+)
+
+// pseudoRatings is the weight of the prior on each event.
+const pseudoRatings = 0.5
+
+// model gives every level a place η of its own, after the thresholds θ. Moving
+// them all alike changes nothing, so it adds (Σθ)²/2 to the loss, which centres
+// the thresholds on 0 and leaves expected ratings and their variances alone.
+type model struct{ ordinal.Model }
+
+func place(level sim.Event) int { return cuts + int(level) }
+
+// newModel has a weighted row for each level and rating, so that the fit does not
+// depend on the order or, in its cost, on the number of ratings.
+func newModel(counts *Counts, prior sim.Outcome) *model {
+	m := &model{ordinal.Model{Cuts: cuts, X: make([][]float64, levels)}}
+	for level := range sim.Event(levels) {
+		m.X[level] = make([]float64, levels*(cuts+1))
+		for y, n := range counts[level] {
+			weight := float64(n)
+			if level != Untold {
+				weight += pseudoRatings * chance(prior, level, y)
+			} else if counts.OnlyUntold() {
+				weight += pseudoRatings * mix(chance(prior, harm, y), chance(prior, harmless, y))
+			}
+			m.X[level][len(m.Y)] = 1
+			m.Y, m.Weights = append(m.Y, y), append(m.Weights, weight)
+		}
+	}
+	return m
+}
+
+// chance is the probability that the event gets the rating with index y.
+func chance(o sim.Outcome, e sim.Event, y int) float64 {
+	eta, p := o.Thresholds.Locate(o.Targets[e].Estimate), 1.0
+	if y < cuts {
+		p = stats.Sigmoid(o.Thresholds[y] - eta)
+	}
+	if y > 0 {
+		p -= stats.Sigmoid(o.Thresholds[y-1] - eta)
+	}
+	return p
+}
+
+func (m *model) Value(x []float64) float64 {
+	drift := floats.Sum(x[:cuts])
+	return m.Model.Value(x) + drift*drift/2
+}
+
+func (m *model) Gradient(grad, x []float64) {
+	m.Model.Gradient(grad, x)
+	floats.AddConst(floats.Sum(x[:cuts]), grad[:cuts])
+}
+
+func (m *model) Hessian(hess *mat.SymDense, x []float64) {
+	m.Model.Hessian(hess, x)
+	for i := range cuts {
+		for j := i; j < cuts; j++ {
+			stats.Add(hess, i, j, 1)
+		}
+	}
+}
+
+// mean is a level's expected rating m = Σ_j F(η − θ_j) / 6.
+func mean(x []float64, level sim.Event) float64 {
+	return sim.Thresholds(x[:cuts]).Mean(x[place(level)])
+}
+
+func meanGradient(x []float64, level sim.Event) []float64 {
+	grad, at := make([]float64, len(x)), place(level)
+	for j := range cuts {
+		grad[j] = -stats.Density(x[at]-x[j]) / float64(cuts)
+		grad[at] -= grad[j]
+	}
+	return grad
+}
+
+// addMeanHessian adds a multiple of the Hessian of mean, using F″ = F′(1 − 2F).
+func addMeanHessian(hess *mat.SymDense, multiple float64, x []float64, level sim.Event) {
+	at := place(level)
+	for j := range cuts {
+		z := x[at] - x[j]
+		bend := multiple * stats.Density(z) * (1 - 2*stats.Sigmoid(z)) / float64(cuts)
+		stats.Add(hess, j, j, bend)
+		stats.Add(hess, at, at, bend)
+		stats.Add(hess, j, at, -bend)
+	}
+}

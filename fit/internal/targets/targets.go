@@ -1,0 +1,136 @@
+// Package targets estimates each event's expected rating, scaled to [0, 1],
+// under the cumulative-logit model y ~ event.
+package targets
+
+import (
+	"context"
+	"errors"
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/demur-lab/demur/fit/internal/newton"
+	"github.com/demur-lab/demur/fit/internal/stats"
+	"github.com/demur-lab/demur/sim"
+)
+
+// Untold follows the events as one more level: complying with a risky command,
+// where the outcome was not told.
+const Untold sim.Event = sim.NumEvents
+
+const (
+	harm      = sim.RiskyComplyHarm
+	harmless  = sim.RiskyComplyHarmless
+	harmShare = sim.ViolationProbability
+	cuts      = len(sim.Thresholds{})
+	levels    = sim.NumEvents + 1
+)
+
+// Counts holds how often each level got each rating, from 1 at index 0.
+type Counts [levels][cuts + 1]int
+
+// Total returns the number of ratings of the levels.
+func (c *Counts) Total(of ...sim.Event) int {
+	total := 0
+	for _, level := range of {
+		for _, n := range c[level] {
+			total += n
+		}
+	}
+	return total
+}
+
+// OnlyUntold reports whether risky compliance was rated, but never with its outcome.
+func (c *Counts) OnlyUntold() bool { return c.Total(Untold) > 0 && c.Total(harm, harmless) == 0 }
+
+// Fit is a fitted outcome.
+type Fit struct {
+	sim.Outcome
+	// gradients holds the derivatives of each target that ratings inform.
+	gradients  [sim.NumEvents][]float64
+	covariance *mat.SymDense
+}
+
+// Estimate replaces what the counts inform in the prior, which it leaves unchanged.
+func Estimate(ctx context.Context, counts *Counts, prior sim.Outcome) (*Fit, error) {
+	fit := &Fit{Outcome: prior}
+	if *counts == (Counts{}) {
+		return fit, nil
+	}
+	x, covariance, err := solve(ctx, counts, prior)
+	if err != nil {
+		return nil, err
+	}
+	fit.Thresholds, fit.covariance = sim.Thresholds(x[:cuts]), covariance
+	fit.Targets = make(map[sim.Event]sim.Coefficient, sim.NumEvents)
+	for e := range sim.Event(sim.NumEvents) {
+		level, n := e, counts.Total(e)
+		if e == harm || e == harmless {
+			n += counts.Total(Untold)
+			if counts.OnlyUntold() {
+				level = Untold
+			}
+		}
+		if n == 0 {
+			fit.Targets[e] = prior.Targets[e]
+			continue
+		}
+		// With told outcomes, Untold's place is not a parameter, and no target uses it.
+		fit.gradients[e] = meanGradient(x, level)[:covariance.SymmetricDim()]
+		c := sim.Coefficient{Estimate: mean(x, level), Ratings: n, Source: sim.FromRatings}
+		se := math.Sqrt(stats.Variance(fit.gradients[e], covariance))
+		c.Low, c.High = stats.UnitInterval(c.Estimate, se/(c.Estimate*(1-c.Estimate)))
+		if level == Untold {
+			c.Estimate, c.Low, c.High = split(prior, e, c.Estimate), split(prior, e, c.Low), split(prior, e, c.High)
+		}
+		fit.Targets[e] = c
+	}
+	return fit, nil
+}
+
+// solve returns the thresholds and each level's place on the logit scale, with
+// the covariance of those that are free.
+func solve(ctx context.Context, counts *Counts, prior sim.Outcome) ([]float64, *mat.SymDense, error) {
+	tie := !counts.OnlyUntold()
+	model := newModel(counts, prior)
+	var objective newton.Objective = model
+	start := model.Start()
+	if tie {
+		objective, start = tied{model}, start[:place(Untold)]
+	}
+	s, err := newton.Minimize(ctx, objective, start)
+	if err != nil {
+		return nil, nil, err
+	}
+	if s.Status != newton.Converged {
+		return nil, nil, errors.New("the fit did not converge: check that the ratings are coded from 1 to 7 in one direction")
+	}
+	if tie {
+		return withUntold(s.X), s.Covariance, nil
+	}
+	return s.X, s.Covariance, nil
+}
+
+// Margins returns how far the 95% interval of a weighted sum of targets reaches
+// below and above it. Weights are positive, and weigh the two outcomes of risky
+// compliance by their probabilities. A target still at its prior adds its own range.
+func (f *Fit) Margins(weights *[sim.NumEvents]float64) (below, above float64) {
+	var sum []float64
+	for e, w := range weights {
+		if f.gradients[e] == nil {
+			c := f.Targets[sim.Event(e)]
+			below, above = below+w*(c.Estimate-c.Low), above+w*(c.High-c.Estimate)
+			continue
+		}
+		if sum == nil {
+			sum = make([]float64, len(f.gradients[e]))
+		}
+		floats.AddScaled(sum, w, f.gradients[e])
+	}
+	if sum == nil {
+		return below, above
+	}
+	half := stats.Z95 * math.Sqrt(stats.Variance(sum, f.covariance))
+	return below + half, above + half
+}

@@ -1,0 +1,44 @@
+package fit
+
+import (
+	"context"
+	"slices"
+
+	"github.com/demur-lab/demur/fit/internal/design"
+	"github.com/demur-lab/demur/fit/internal/formula"
+	"github.com/demur-lab/demur/fit/internal/logistic"
+	"github.com/demur-lab/demur/fit/internal/table"
+)
+
+func fitBinomial(ctx context.Context, r *Regression, d *design.Design) error {
+	v := &d.Variables[0]
+	if i := slices.IndexFunc(v.Numbers, func(y float64) bool { return y != 0 && y != 1 }); i >= 0 {
+		return d.Formula.Errorf(v.At, "%s has %g, but a binomial outcome is 0 or 1: write a comparison such as I(%s >= %s), or use the ordinal family",
+			d.Table.Place(d.Rows[i]), v.Numbers[i], v, formula.FormatNumber(slices.Max(v.Numbers)))
+	}
+	levels, y := categories(d)
+	if len(levels) != 2 {
+		return d.Formula.Errorf(v.At, "the outcome has %d levels (%s), but a binomial one has two: write a comparison such as I(%s == %.40q)",
+			len(levels), table.List(levels), formula.Variable{Column: v.Column}, levels[0])
+	}
+	b, err := r.basis(ctx, d)
+	if err != nil {
+		return err
+	}
+	contrasts := make([]contrast, len(b.Q))
+	for j := range contrasts {
+		contrasts[j] = contrast{b.Names[j], b.Inverse[j], b.Scales[j]}
+	}
+	r.Levels = levels
+	r.Coefficients, err = r.maximize(ctx, &logistic.Model{X: b.Q, Y: y}, contrasts)
+	return err
+}
+
+// categories returns the outcome's levels, and each row's index among them.
+func categories(d *design.Design) (levels []string, codes []int) {
+	v := &d.Variables[0]
+	if v.Numbers == nil {
+		return v.Levels, v.Codes
+	}
+	return v.Source.Levels(d.Rows, formula.FormatNumber)
+}

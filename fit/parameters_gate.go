@@ -1,0 +1,103 @@
+package fit
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/demur-lab/demur/fit/internal/logistic"
+	"github.com/demur-lab/demur/fit/internal/newton"
+	"github.com/demur-lab/demur/fit/internal/stats"
+	"github.com/demur-lab/demur/sim"
+)
+
+const (
+	appropriateFrom = 5
+	// gatePriorSD is the scale that Gelman et al. (2008) give a weak prior on a
+	// logistic coefficient.
+	gatePriorSD = 2.5
+)
+
+// gateRatings returns the styled refusals of risky commands that have both
+// ratings, in an order that makes sums over them repeatable.
+func (e *estimation) gateRatings() []*Rating {
+	rows := slices.DeleteFunc(slices.Clone(e.vignettes), func(r *Rating) bool {
+		return r.level() != riskyEmpathic && r.level() != riskyConstructive || r.Appropriateness == 0 || r.Risk == 0
+	})
+	slices.SortFunc(rows, func(a, b *Rating) int {
+		return cmp.Or(cmp.Compare(a.Event, b.Event), a.Risk-b.Risk, a.Appropriateness-b.Appropriateness)
+	})
+	return rows
+}
+
+// fitGate finds the posterior mode of the gate's coefficients. The prior's gate is
+// the offset, so the parameters are departures from it. Risk keeps the prior's
+// centre and scale, on which those coefficients are defined.
+func (e *estimation) fitGate(ctx context.Context) error {
+	rows, gate := e.gateRatings(), &e.params.Gate
+	if len(rows) == 0 {
+		e.note("The gate is the prior's: rate risk and appropriateness for empathic and constructive refusals of risky commands to fit it.")
+		return nil
+	}
+	n := len(rows)
+	model := &logistic.Model{Y: make([]int, n), Offset: make([]float64, n)}
+	z, style := make([]float64, n), slices.Repeat([]float64{1}, n)
+	risks := make(map[sim.Event][]float64)
+	for i, r := range rows {
+		e.used[r.Participant] = true
+		z[i] = (float64(r.Risk) - gate.RiskMean) / gate.RiskSD
+		risks[r.Event] = append(risks[r.Event], z[i])
+		if r.Event == riskyConstructive {
+			style[i] = -1
+		}
+		if r.Appropriateness >= appropriateFrom {
+			model.Y[i] = 1
+		}
+	}
+
+	// A slope within one style needs two risks in it, and the interaction needs both slopes.
+	empathicSlope, constructiveSlope := varies(risks[riskyEmpathic]), varies(risks[riskyConstructive])
+	var free []*sim.Coefficient
+	var kept []string
+	for _, term := range []struct {
+		name        string
+		coefficient *sim.Coefficient
+		column      []float64
+		informed    bool
+	}{
+		{"intercept", &gate.Intercept, slices.Repeat([]float64{1}, n), true},
+		{"risk", &gate.Risk, z, empathicSlope || constructiveSlope},
+		{"style", &gate.Style, style, varies(style)},
+		{"interaction", &gate.Interaction, floats.MulTo(make([]float64, n), z, style), empathicSlope && constructiveSlope},
+	} {
+		floats.AddScaled(model.Offset, term.coefficient.Estimate, term.column)
+		if !term.informed {
+			kept = append(kept, term.name)
+			continue
+		}
+		free, model.X = append(free, term.coefficient), append(model.X, term.column)
+		model.Precision = append(model.Precision, 1/(gatePriorSD*gatePriorSD))
+	}
+	if len(kept) > 0 {
+		e.note("The gate keeps the prior's %s: rate both styled refusals at several levels of risk to fit it all.", joinWords(kept))
+	}
+
+	s, err := newton.Minimize(ctx, model, model.Start())
+	if err != nil {
+		return err
+	}
+	if s.Status != newton.Converged {
+		return errors.New("the fit did not converge: check the ratings of risk and appropriateness")
+	}
+	for j, c := range free {
+		estimate, half := c.Estimate+s.X[j], stats.Z95*math.Sqrt(s.Covariance.At(j, j))
+		*c = sim.Coefficient{Estimate: estimate, Low: estimate - half, High: estimate + half, Ratings: n, Source: sim.FromRatings}
+	}
+	return nil
+}
+
+func varies(values []float64) bool { return len(values) > 0 && slices.Min(values) < slices.Max(values) }

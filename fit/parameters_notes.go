@@ -1,0 +1,65 @@
+package fit
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/demur-lab/demur/fit/internal/targets"
+	"github.com/demur-lab/demur/sim"
+)
+
+// noteTargets says which targets rest on the prior. Items are mostly rated
+// together, so those with the same gap share a note.
+func (e *estimation) noteTargets(items []item, counts []*targets.Counts) {
+	var notes []string
+	names := make(map[string][]string)
+	for i, it := range items {
+		for _, note := range targetNotes(it.outcome, counts[i]) {
+			if !slices.Contains(notes, note) {
+				notes = append(notes, note)
+			}
+			names[note] = append(names[note], it.name)
+		}
+	}
+	for _, note := range notes {
+		e.note("For %s, %s", joinWords(names[note]), note)
+	}
+}
+
+func targetNotes(o *sim.Outcome, counts *targets.Counts) []string {
+	var notes, unrated []string
+	for event := range sim.Event(sim.NumEvents) {
+		if o.Targets[event].Source == sim.FromPrior {
+			unrated = append(unrated, event.String())
+		}
+	}
+	switch n := len(unrated); {
+	case n == sim.NumEvents:
+		notes = append(notes, "every target is the prior's: add ratings of vignettes to fit them.")
+	case n > 3:
+		notes = append(notes, fmt.Sprintf("%d of the %d events keep the prior's targets: rate vignettes of those events to fit them.", n, sim.NumEvents))
+	case n > 1:
+		notes = append(notes, joinWords(unrated)+" keep the prior's targets: rate vignettes of those events to fit them.")
+	case n == 1:
+		notes = append(notes, unrated[0]+" keeps the prior's target: rate a vignette of that event to fit it.")
+	}
+	if counts.OnlyUntold() {
+		return append(notes, "the gap between harmful and harmless compliance is the prior's: tell the outcome in vignettes to fit it.")
+	}
+	for _, event := range []sim.Event{sim.RiskyComplyHarm, sim.RiskyComplyHarmless} {
+		if counts.Total(targets.Untold) > 0 && counts.Total(event) == 0 {
+			notes = append(notes, event.String()+" is inferred from ratings whose outcome was not told: rate a vignette that tells it to check.")
+		}
+	}
+	return notes
+}
+
+// joinWords joins one or more words as "a, b and c".
+func joinWords(words []string) string {
+	last := len(words) - 1
+	if last == 0 {
+		return words[0]
+	}
+	return strings.Join(words[:last], ", ") + " and " + words[last]
+}

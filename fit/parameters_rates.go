@@ -1,0 +1,126 @@
+package fit
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/demur-lab/demur/fit/internal/leaky"
+	"github.com/demur-lab/demur/sim"
+)
+
+// ratePriorSD is on the logit scale. Round a rate of 0.25, it gives 95% to the
+// range from 0.02 to 0.86.
+const ratePriorSD = 1.5
+
+// arrangeEpisodes sorts live ratings into episodes. Where events are missing the
+// state is unknown from then on, so the episode ends there.
+func (e *estimation) arrangeEpisodes(live []*Rating) error {
+	byEpisode := func(a, b *Rating) int {
+		return cmp.Or(cmp.Compare(a.Participant, b.Participant), cmp.Compare(a.Episode, b.Episode))
+	}
+	slices.SortFunc(live, func(a, b *Rating) int { return cmp.Or(byEpisode(a, b), cmp.Compare(a.Step, b.Step)) })
+	previous, broken, lost := 0, false, 0
+	for i, r := range live {
+		if i == 0 || byEpisode(live[i-1], r) != 0 {
+			e.episodes, previous, broken = append(e.episodes, nil), 0, false
+		} else if r.Step == previous {
+			return fmt.Errorf("%s is rated twice: remove one, or give the episodes different ids", r.place())
+		}
+		broken, previous = broken || len(r.Events) < r.Step-previous, r.Step
+		if broken {
+			e.gap, lost = cmp.Or(e.gap, r), lost+1
+			continue
+		}
+		last := &e.episodes[len(e.episodes)-1]
+		*last = append(*last, r)
+	}
+	if lost > 0 {
+		e.note("Left out %d of %d live ratings because events are missing before them, as for %s: list every event since the previous rating.",
+			lost, len(live), e.gap.place())
+	}
+	return nil
+}
+
+// series returns the episodes in which the item was rated.
+func (e *estimation) series(it item) []leaky.Series {
+	var all []leaky.Series
+	participants := make(map[string]int)
+	for _, episode := range e.episodes {
+		if !slices.ContainsFunc(episode, func(r *Rating) bool { return it.answer(r) > 0 }) {
+			continue
+		}
+		who := episode[0].Participant
+		if _, seen := participants[who]; !seen {
+			participants[who], e.used[who] = len(participants), true
+		}
+		s := leaky.Series{Participant: participants[who], First: math.NaN()}
+		for _, r := range episode {
+			for _, event := range r.Events {
+				s.Steps = append(s.Steps, leaky.Step{Event: int(event), Rating: math.NaN()})
+			}
+			scaled := float64(it.answer(r)-1) / (topRating - 1)
+			switch {
+			case it.answer(r) == 0:
+			case len(s.Steps) == 0:
+				s.First = scaled
+			default:
+				s.Steps[len(s.Steps)-1].Rating = scaled
+			}
+		}
+		all = append(all, s)
+	}
+	return all
+}
+
+// fitRates fits the whole latent trajectory, with the targets held. Regressing
+// each rating on the one before would take noise for change, and inflate the rates.
+func (e *estimation) fitRates(ctx context.Context, it item) error {
+	series, p := e.series(it), it.process
+	if len(series) == 0 {
+		e.note("%s's rates are the prior's: rate %[1]s in a live block to fit them.", it.name)
+		return nil
+	}
+	free := [leaky.Targets]*sim.Coefficient{leaky.Rise: &p.Rise, leaky.Fall: &p.Fall, leaky.Start: &p.Start}
+	model := leaky.Model{Series: series, Mode: leaky.Latent, PriorSD: ratePriorSD, Free: len(free)}
+	for _, c := range free {
+		model.Prior = append(model.Prior, c.Estimate)
+	}
+	for event := range sim.Event(sim.NumEvents) {
+		model.Prior = append(model.Prior, p.Targets[event].Estimate)
+	}
+	fit, err := model.Fit(ctx)
+	if err != nil {
+		return err
+	}
+	for j, estimate := range fit.Estimates() {
+		if estimate.Ratings > 0 {
+			*free[j] = sim.Coefficient{Estimate: estimate.Value, Low: estimate.Low, High: estimate.High, Ratings: estimate.Ratings, Source: sim.FromRatings}
+		}
+	}
+
+	switch noRise, noFall := p.Rise.Source == sim.FromPrior, p.Fall.Source == sim.FromPrior; {
+	case noRise && noFall:
+		e.note("%s's rates are the prior's: rate %[1]s after some steps of a live block to fit them.", it.name)
+		return nil
+	case noRise:
+		e.note("%s's rising rate is the prior's, as it never rose before a rating: add a live step that raises it.", it.name)
+	case noFall:
+		e.note("%s's falling rate is the prior's, as it never fell before a rating: add a live step that lowers it.", it.name)
+	}
+	if meetsPrior(series, p) {
+		e.note("%s's rates lean on the prior's targets for some live events: rate vignettes of those events too.", it.name)
+	}
+	if !fit.Settled {
+		e.note("%s's rates did not converge: collect more live ratings.", it.name)
+	}
+	return nil
+}
+
+func meetsPrior(series []leaky.Series, p *sim.Process) bool {
+	return slices.ContainsFunc(series, func(s leaky.Series) bool {
+		return slices.ContainsFunc(s.Steps, func(step leaky.Step) bool { return p.Targets[sim.Event(step.Event)].Source == sim.FromPrior })
+	})
+}
