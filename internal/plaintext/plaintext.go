@@ -1,0 +1,32 @@
+// Package plaintext makes text from files and people safe to print.
+package plaintext
+
+import (
+	"strings"
+	"unicode"
+
+	"github.com/charmbracelet/x/ansi"
+)
+
+// Clean removes escape sequences, control characters other than line feeds, and
+// the characters that reorder text. Tabs become spaces.
+func Clean(text string) string {
+	text = strings.ToValidUTF8(text, "\ufffd")
+	if strings.Contains(text, "\x1b") {
+		text = ansi.Strip(text)
+	}
+	return strings.Map(func(r rune) rune {
+		switch {
+		case r == '\n':
+			return r
+		case r == '\t':
+			return ' '
+		case unicode.IsControl(r), r >= '\u202a' && r <= '\u202e', r >= '\u2066' && r <= '\u2069':
+			return -1
+		}
+		return r
+	}, text)
+}
+
+// Line is Clean for text that must stay on one line.
+func Line(text string) string { return strings.ReplaceAll(Clean(text), "\n", " ") }
