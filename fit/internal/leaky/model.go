@@ -88,13 +88,19 @@ func (m *Model) Gradient(grad, u []float64) {
 }
 
 // Hessian is the Gauss–Newton approximation J′J/σ² plus the prior's precision,
-// which is always positive definite.
+// which is always positive definite. It adds the logit's own curvature where that
+// is positive, without which the search crawls towards a target at 0 or 1.
 func (m *Model) Hessian(hess *mat.SymDense, u []float64) {
 	hess.Zero()
-	variance := m.each(u, func(_ int, _ float64, gradient []float64) { addOuter(hess, gradient) })
+	score := make([]float64, len(u))
+	variance := m.each(u, func(_ int, residual float64, gradient []float64) {
+		addOuter(hess, gradient)
+		floats.AddScaled(score, residual, gradient)
+	})
 	hess.ScaleSym(1/variance, hess)
 	for j := range u {
-		stats.Add(hess, j, j, 1/(m.PriorSD*m.PriorSD))
+		curvature := score[j] / variance * (1 - 2*stats.Sigmoid(u[j]))
+		stats.Add(hess, j, j, max(0, curvature)+1/(m.PriorSD*m.PriorSD))
 	}
 }
 

@@ -42,7 +42,7 @@ type Solution struct {
 }
 
 const (
-	maxIterations = 300
+	maxIterations = 1000
 	// Newton's method squares its error, so a step that gains as little as
 	// minGain leaves only rounding error.
 	minGain = 1e-8

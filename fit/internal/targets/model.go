@@ -15,29 +15,37 @@ const pseudoRatings = 0.5
 // model gives every level a place η of its own, after the thresholds θ. Moving
 // them all alike changes nothing, so it adds (Σθ)²/2 to the loss, which centres
 // the thresholds on 0 and leaves expected ratings and their variances alone.
-type model struct{ ordinal.Model }
+type model struct {
+	ordinal.Model
+	pseudo, observed []float64 // the two parts of each row's weight
+}
 
 func place(level sim.Event) int { return cuts + int(level) }
 
 // newModel has a weighted row for each level and rating, so that the fit does not
 // depend on the order or, in its cost, on the number of ratings.
 func newModel(counts *Counts, prior sim.Outcome) *model {
-	m := &model{ordinal.Model{Cuts: cuts, X: make([][]float64, levels)}}
+	m := &model{Model: ordinal.Model{Cuts: cuts, X: make([][]float64, levels)}}
 	for level := range sim.Event(levels) {
 		m.X[level] = make([]float64, levels*(cuts+1))
 		for y, n := range counts[level] {
-			weight := float64(n)
+			pseudo := 0.0
 			if level != Untold {
-				weight += pseudoRatings * chance(prior, level, y)
+				pseudo = pseudoRatings * chance(prior, level, y)
 			} else if counts.OnlyUntold() {
-				weight += pseudoRatings * mix(chance(prior, harm, y), chance(prior, harmless, y))
+				pseudo = pseudoRatings * mix(chance(prior, harm, y), chance(prior, harmless, y))
 			}
 			m.X[level][len(m.Y)] = 1
-			m.Y, m.Weights = append(m.Y, y), append(m.Weights, weight)
+			m.Y, m.pseudo, m.observed = append(m.Y, y), append(m.pseudo, pseudo), append(m.observed, float64(n))
 		}
 	}
+	m.Weights = make([]float64, len(m.Y))
+	m.weigh(1)
 	return m
 }
+
+// weigh counts each real rating as the given share of one.
+func (m *model) weigh(share float64) { floats.AddScaledTo(m.Weights, m.pseudo, share, m.observed) }
 
 // chance is the probability that the event gets the rating with index y.
 func chance(o sim.Outcome, e sim.Event, y int) float64 {

@@ -90,26 +90,38 @@ func Estimate(ctx context.Context, counts *Counts, prior sim.Outcome) (*Fit, err
 }
 
 // solve returns the thresholds and each level's place on the logit scale, with
-// the covariance of those that are free.
+// the covariance of those that are free. The tied loss is not convex, and many
+// unanimous ratings make it a narrow curved valley, so the ratings are let in by
+// degrees, each search starting where the last one ended.
 func solve(ctx context.Context, counts *Counts, prior sim.Outcome) ([]float64, *mat.SymDense, error) {
-	tie := !counts.OnlyUntold()
-	model := newModel(counts, prior)
+	const growth = 4
+	model, tie := newModel(counts, prior), !counts.OnlyUntold()
+	share := 1.0
+	if tie && counts.Total(Untold) > 0 {
+		share /= floats.Max(model.observed)
+	}
+	model.weigh(share)
 	var objective newton.Objective = model
-	start := model.Start()
+	x := model.Start()
 	if tie {
-		objective, start = tied{model}, start[:place(Untold)]
+		objective, x = tied{model}, x[:place(Untold)]
 	}
-	s, err := newton.Minimize(ctx, objective, start)
-	if err != nil {
-		return nil, nil, err
+	for {
+		s, err := newton.Minimize(ctx, objective, x)
+		switch {
+		case err != nil:
+			return nil, nil, err
+		case share < 1:
+			x, share = s.X, min(1, growth*share)
+			model.weigh(share)
+		case s.Status != newton.Converged:
+			return nil, nil, errors.New("the fit did not converge: check that every study codes its ratings in the same direction")
+		case tie:
+			return withUntold(s.X), s.Covariance, nil
+		default:
+			return s.X, s.Covariance, nil
+		}
 	}
-	if s.Status != newton.Converged {
-		return nil, nil, errors.New("the fit did not converge: check that the ratings are coded from 1 to 7 in one direction")
-	}
-	if tie {
-		return withUntold(s.X), s.Covariance, nil
-	}
-	return s.X, s.Covariance, nil
 }
 
 // Margins returns how far the 95% interval of a weighted sum of targets reaches

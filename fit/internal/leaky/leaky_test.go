@@ -1,0 +1,45 @@
+package leaky
+
+import (
+	"math"
+	"math/rand/v2"
+	"testing"
+
+	"github.com/demur-lab/demur/fit/internal/derivative"
+)
+
+func TestSquaredErrorByHand(t *testing.T) {
+	rule := Rule{Rise: 0.5, Fall: 0.25, Start: 0.2, Targets: 0, Targets + 1: 1}
+	series := []Series{{First: 0.6, Steps: []Step{{1, math.NaN()}, {0, 0.5}, {NoEvent, 0.7}}}}
+	for mode, want := range map[Mode]float64{
+		Latent:   0.4*0.4 + 0.05*0.05 + 0.25*0.25, // 0.2, 0.6, 0.45, 0.45
+		OpenLoop: 0.1*0.1 + 0.1*0.1,               // 0.6, 0.8, 0.6, 0.6
+		OneStep:  0.1*0.1 + 0.2*0.2,               // 0.6, 0.8, 0.6, then from 0.5
+	} {
+		if got, _ := rule.SquaredError(series, mode); math.Abs(got-want) > 1e-12 {
+			t.Errorf("mode %d: squared error = %v, want %v", mode, got, want)
+		}
+	}
+}
+
+func TestGradient(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	series := make([]Series, 8)
+	for i := range series {
+		series[i].First = random.Float64()
+		for k := range 9 {
+			step := Step{Event: random.IntN(4) - 1, Rating: math.NaN()}
+			if k%3 != 0 {
+				step.Rating = random.Float64()
+			}
+			series[i].Steps = append(series[i].Steps, step)
+		}
+	}
+	u := []float64{-1.5, -0.6, 0.3, -2, 0.1, 1.7}
+	for _, mode := range []Mode{Latent, OpenLoop, OneStep} {
+		for _, free := range []int{Targets, len(u)} {
+			m := &Model{Series: series, Mode: mode, Prior: Rule{0.2, 0.3, 0.5, 0.1, 0.6, 0.9}, PriorSD: 1.5, Free: free}
+			derivative.CheckGradient(t, m, u[:free])
+		}
+	}
+}
