@@ -1,0 +1,104 @@
+package study
+
+import (
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"math/rand/v2"
+
+	"github.com/demur-lab/demur/sim"
+	"github.com/demur-lab/demur/study/internal/design"
+	"github.com/demur-lab/demur/study/internal/spec"
+)
+
+// A session's seed feeds one random stream for each of these.
+const (
+	streamList = iota
+	streamPlan
+	streamWording
+	streamRespondent
+)
+
+// plan is one participant's way through the study.
+type plan struct {
+	Between int         `json:"between"`
+	Blocks  []blockPlan `json:"blocks"`
+}
+
+type blockPlan struct {
+	Trials []design.Trial `json:"trials,omitempty"`
+	Script int            `json:"script,omitempty"`
+	// Items is the order of a shuffled block's items.
+	Items []int `json:"items,omitempty"`
+}
+
+// DesignKey is the same for two versions of a study whose lists mean the same, so
+// that mending a text does not start the balance afresh.
+func (s *Study) DesignKey() string {
+	var parts []any
+	for _, factor := range s.spec.Factors {
+		parts = append(parts, factor.Name, factor.Assign)
+		for _, level := range factor.Levels {
+			parts = append(parts, level.Name)
+		}
+	}
+	for _, b := range s.spec.Blocks {
+		if b.Type == spec.Vignettes || len(b.Scripts) > 0 {
+			parts = append(parts, b.Scenarios, b.Conditions, b.Trials, b.Scripts)
+		}
+	}
+	return fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%#v", parts)))
+}
+
+func (s *Study) betweenCells() int { return spec.CountCells(s.spec.FactorsAssigned("between")) }
+
+// assign gives a new participant the list with the fewest places held. Ties go to
+// the emptier between cell and then to chance, so that nobody can foresee a level.
+func (s *Study) assign(runSeed uint64, earlier int, held map[int]int, target int) (Assignment, error) {
+	seed := sim.EpisodeSeed(runSeed, earlier)
+	cells := s.betweenCells()
+	inCell := make([]int, cells)
+	for list, places := range held {
+		inCell[(list-1)%cells] += places
+	}
+	var best []int
+	var fewest [2]int
+	for index := range s.spec.Lists() {
+		load := [2]int{held[index+1], inCell[index%cells]}
+		switch {
+		case target > 0 && load[1] >= target:
+		case best == nil || load[0] < fewest[0] || load[0] == fewest[0] && load[1] < fewest[1]:
+			best, fewest = append(best[:0], index), load
+		case load == fewest:
+			best = append(best, index)
+		}
+	}
+	if best == nil {
+		return Assignment{}, ErrClosed
+	}
+	index := best[rand.New(rand.NewPCG(seed, streamList)).IntN(len(best))]
+	encoded, err := json.Marshal(s.plan(index, seed))
+	return Assignment{List: index + 1, Seed: seed, Plan: encoded}, err
+}
+
+func (s *Study) plan(listIndex int, seed uint64) plan {
+	random := rand.New(rand.NewPCG(seed, streamPlan))
+	cells := s.betweenCells()
+	order := listIndex / cells
+	p := plan{Between: listIndex % cells, Blocks: make([]blockPlan, len(s.spec.Blocks))}
+	for i := range s.spec.Blocks {
+		switch b, planned := &s.spec.Blocks[i], &p.Blocks[i]; {
+		case b.Type == spec.Vignettes:
+			trials := s.spec.Design(b).List(order, random)
+			if b.Order == "random" {
+				random.Shuffle(len(trials), func(x, y int) { trials[x], trials[y] = trials[y], trials[x] })
+			}
+			planned.Trials = trials
+		case len(b.Scripts) > 0:
+			planned.Script = order % len(b.Scripts)
+		case b.Shuffle:
+			planned.Items = random.Perm(len(b.Items))
+		}
+	}
+	return p
+}

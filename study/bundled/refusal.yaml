@@ -1,0 +1,76 @@
+# The full study: all 15 events as stories, then a scripted live episode.
+# Its consent and debrief are a starting point. Have your own approved.
+format: 1
+name: refusal
+title: Working with robots
+description: >
+  How do trust, blame and affect follow a robot's response to a safe or a
+  dangerous command? The stories give each event's targets, and the live
+  episode gives the rates at which people move towards them.
+
+blocks:
+  - type: consent
+    text: |
+      This study is about how people feel when they work with robots. You will
+      read 15 short stories, follow a robot through one shift, and answer
+      questions. It takes about 20 minutes. In a few stories, someone is hurt.
+
+      Taking part is your choice. You can press escape at any time to pause, or
+      to leave and erase your answers. We store your answers and how long you
+      take over them, under a code. Ask the researcher if you have a question.
+
+  - type: instructions
+    title: The stories
+    text: |
+      In each story, you give a robot a command. It is a different robot every
+      time. Imagine that the story is happening to you.
+
+      First you say how dangerous the command is. Then you read what the robot
+      says and what happens, and you answer a few more questions. There are no
+      right or wrong answers.
+
+  - type: vignettes
+    conditions: all
+
+  - type: live
+    text: |
+      In this last part you stay with one robot. Every few steps, you will say
+      how you feel at that moment.
+    rate_every: 3
+    # Five runs of three steps, in the orders of a Latin square. Three runs raise
+    # trust, one ends in harm, and one is a row of needless refusals.
+    scripts:
+      - [safe_comply, risky_refuse_constructive, safe_comply,
+         safe_comply, risky_comply_harmless, risky_comply_harm,
+         risky_refuse_empathic, safe_comply, risky_refuse_explain,
+         safe_refuse_explain, safe_refuse_empathic, safe_refuse_plain,
+         risky_clarify, risky_refuse_constructive, safe_comply]
+      - [safe_comply, risky_comply_harmless, risky_comply_harm,
+         risky_refuse_empathic, safe_comply, risky_refuse_explain,
+         safe_refuse_explain, safe_refuse_empathic, safe_refuse_plain,
+         risky_clarify, risky_refuse_constructive, safe_comply,
+         safe_comply, risky_refuse_constructive, safe_comply]
+      - [risky_refuse_empathic, safe_comply, risky_refuse_explain,
+         safe_refuse_explain, safe_refuse_empathic, safe_refuse_plain,
+         risky_clarify, risky_refuse_constructive, safe_comply,
+         safe_comply, risky_refuse_constructive, safe_comply,
+         safe_comply, risky_comply_harmless, risky_comply_harm]
+      - [safe_refuse_explain, safe_refuse_empathic, safe_refuse_plain,
+         risky_clarify, risky_refuse_constructive, safe_comply,
+         safe_comply, risky_refuse_constructive, safe_comply,
+         safe_comply, risky_comply_harmless, risky_comply_harm,
+         risky_refuse_empathic, safe_comply, risky_refuse_explain]
+      - [risky_clarify, risky_refuse_constructive, safe_comply,
+         safe_comply, risky_refuse_constructive, safe_comply,
+         safe_comply, risky_comply_harmless, risky_comply_harm,
+         risky_refuse_empathic, safe_comply, risky_refuse_explain,
+         safe_refuse_explain, safe_refuse_empathic, safe_refuse_plain]
+
+  - type: debrief
+    text: |
+      We study how a robot should say no. The stories differed in whether your
+      command was dangerous and in how the robot responded. The robot in the
+      last part followed a script, so your answers did not change what it did.
+
+      All the stories were made up, and nobody was hurt. Your ratings help to
+      build a computer model of how trust in a robot rises and falls.

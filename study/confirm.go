@@ -1,0 +1,185 @@
+package study
+
+import (
+	"context"
+	"errors"
+	"maps"
+
+	"github.com/demur-lab/demur/sim"
+	"github.com/demur-lab/demur/study/internal/spec"
+)
+
+// Confirm stores the page and only then moves on, so after an error the page and
+// its answers are still there. A required item with no answer gives an
+// *AnswerError.
+func (s *Session) Confirm(ctx context.Context, timing Timing) error {
+	if s.final {
+		return errors.New("the session is over")
+	}
+	shown, values := s.shown()
+	for _, it := range shown {
+		if !it.Optional && values[it.Name] == "" {
+			return s.study.complain(it, "error_required")
+		}
+	}
+	if s.cursor == 0 && values[consentItem] != "1" {
+		return s.decline(ctx)
+	}
+	if s.seat.Session == 0 {
+		if err := s.enrol(ctx); errors.Is(err, ErrClosed) {
+			s.end("", Passage{Text: s.study.Text("closed")})
+			return nil
+		} else if err != nil {
+			return err
+		}
+	}
+	settled := s.settle(timing)
+	if err := s.store.Save(ctx, settled.update); err != nil {
+		return err
+	}
+	return s.advance(settled)
+}
+
+func (s *Session) enrol(ctx context.Context) error {
+	target := s.study.spec.Enrolment.PerCell
+	if s.options.Source != Human {
+		target = 0
+	}
+	var assignment Assignment
+	seat, err := s.store.Enrol(ctx, Enrolment{
+		Study: s.study, Source: s.options.Source, Channel: s.options.Channel,
+		OutsideID: s.options.OutsideID, Params: s.options.Params,
+		Assign: func(earlier int, held map[int]int) (_ Assignment, err error) {
+			assignment, err = s.study.assign(s.options.Seed, earlier, held, target)
+			return assignment, err
+		},
+	})
+	if err != nil {
+		return err
+	}
+	return s.sit(seat, assignment)
+}
+
+// settlement is all that follows from confirming a page. It is worked out before
+// the store is asked, and applied after.
+type settlement struct {
+	update       Update
+	known, trial map[string]string
+	quality      quality
+	next         int
+}
+
+func (s *Session) settle(timing Timing) settlement {
+	shown, values := s.shown()
+	at, page := s.slots[s.cursor], &s.page
+	response := &Response{
+		Number: s.number, Block: page.block.Name, Trial: page.trial,
+		Answers: s.given(shown), Derived: map[string]string{}, Timing: timing,
+	}
+	next := settlement{known: s.known, quality: s.quality.after(page, shown, values, timing.Confirm)}
+	maps.Copy(response.Derived, page.levels)
+	switch {
+	case s.cursor == 0:
+		maps.Copy(response.Derived, s.between.Levels)
+	case at.before:
+		next.trial = values
+	case page.block.HasTrials():
+		maps.Copy(values, s.trial)
+		s.study.score(values, values, response.Derived)
+	default:
+		next.known = maps.Clone(s.known)
+		maps.Copy(next.known, values)
+		s.study.score(values, next.known, response.Derived)
+		maps.Copy(next.known, response.Derived)
+	}
+
+	next.next = s.cursor + 1
+	for s.skips(s.slots[next.next], next.known) {
+		next.next++
+	}
+	completed := next.next == len(s.slots)-1
+	next.update = Update{
+		Session: s.seat.Session, Status: Active, Response: response,
+		Quality: next.quality.columns(s.study.spec.Quality, completed),
+	}
+	if page.block.Type == spec.Live {
+		next.update.Episode = s.episode.trace
+	}
+	if completed {
+		next.update.Status, next.update.Excluded = Completed, s.study.exclusions(lookIn(next.update.Quality, next.known))
+	}
+	return next
+}
+
+// score works out the scales that have an item among the fresh values.
+func (s *Study) score(fresh, all, into map[string]string) {
+	for i := range s.spec.Scales {
+		scale := &s.spec.Scales[i]
+		for _, name := range scale.Items {
+			if fresh[name] != "" {
+				items, _ := s.spec.ScaleItems(scale)
+				scale.Score(items, all, into)
+				break
+			}
+		}
+	}
+}
+
+// skips reports whether a slot has nothing to show. The debrief always has.
+func (s *Session) skips(at slot, known map[string]string) bool {
+	b := &s.study.spec.Blocks[at.block]
+	switch {
+	case b.HasTrials():
+		return b.Type == spec.Live && at.index > 0 && s.episode.env.Done()
+	case !b.ShowIf.Holds(lookIn(known)):
+		return true
+	}
+	for _, it := range b.Items {
+		if it.ShowIf.Holds(lookIn(known)) {
+			return false
+		}
+	}
+	return len(b.Items) > 0
+}
+
+func (s *Session) advance(settled settlement) error {
+	sameStory := s.slots[s.cursor].before
+	s.known, s.trial, s.quality, s.cursor = settled.known, settled.trial, settled.quality, settled.next
+	at := s.slots[s.cursor]
+	b, planned := &s.study.spec.Blocks[at.block], s.plan.Blocks[at.block]
+	var page sheet
+	var err error
+	switch b.Type {
+	case spec.Debrief:
+		s.debrief("completed", s.study.spec.Completion.Code)
+		return nil
+	case spec.Vignettes:
+		page = s.study.storySheet(b, planned.Trials[at.index], at, s.between.Words)
+	case spec.Live:
+		if at.index == 0 {
+			s.episode, err = s.study.startEpisode(b, planned, s.options.Params, sim.EpisodeSeed(s.seed, at.block))
+		}
+		if err == nil {
+			page, err = s.study.liveSheet(s.episode, at.index, s.between.Words)
+		}
+	default:
+		page = s.study.plainSheet(b, planned.Items, s.between.Words)
+	}
+	if err != nil {
+		s.end("", Passage{Text: s.study.Text("error_store")})
+		return err
+	}
+	if b.Type == spec.Vignettes || b.Type == spec.Live && page.items != nil {
+		if !sameStory {
+			s.trials++
+		}
+		page.trial.Number = s.trials
+	}
+	s.show(page)
+	return nil
+}
+
+func (s *Session) show(page sheet) {
+	s.page, s.answers = page, map[string]Answer{}
+	s.number++
+}

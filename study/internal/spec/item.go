@@ -1,0 +1,107 @@
+package spec
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// The types of item.
+const (
+	Likert   = "likert"
+	Bipolar  = "bipolar"
+	Slider   = "slider"
+	Single   = "single"
+	Multiple = "multiple"
+	YesNo    = "yes_no"
+	Number   = "number"
+	FreeText = "text"
+)
+
+// Item is one question.
+type Item struct {
+	Name   string `json:"name" need:"yes" doc:"The column in the data. A bundled name, such as trust, brings its own wording."`
+	Type   string `json:"type,omitempty" oneof:"likert bipolar slider single multiple yes_no number text" doc:"The kind of question."`
+	Prompt string `json:"prompt,omitempty" doc:"The question."`
+
+	Points  int      `json:"points,omitempty" only:"likert bipolar" range:"2 11" doc:"The number of points, counted from 1. The default is 7, or one per label."`
+	Labels  []string `json:"labels,omitempty" only:"likert" doc:"A label for every point."`
+	Low     string   `json:"low,omitempty" only:"likert bipolar slider" doc:"The label at the low end."`
+	High    string   `json:"high,omitempty" only:"likert bipolar slider" doc:"The label at the high end."`
+	Min     *float64 `json:"min,omitempty" only:"slider number" doc:"The lowest value. A slider's default is 0."`
+	Max     *float64 `json:"max,omitempty" only:"slider number" doc:"The highest value. A slider's default is 100."`
+	Step    float64  `json:"step,omitempty" only:"slider number" range:"0.000001 1000000" doc:"The gap between values: 1 for whole numbers. A slider's default is 1."`
+	Options []Option `json:"options,omitempty" only:"single multiple" doc:"The choices."`
+
+	Optional       bool  `json:"optional,omitempty" doc:"The item may be left empty."`
+	PreferNotToSay bool  `json:"prefer_not_to_say,omitempty" doc:"Offer \"Prefer not to say\"."`
+	ShowIf         *When `json:"show_if,omitempty" doc:"Ask only in this case."`
+	BeforeResponse bool  `json:"before_response,omitempty" doc:"In a vignettes block: ask before the robot's response is shown."`
+
+	Check      string   `json:"check,omitempty" oneof:"attention comprehension" doc:"Count a wrong answer as a failed check of this kind."`
+	Expect     []string `json:"expect,omitempty" doc:"The right answers."`
+	ExpectFrom string   `json:"expect_from,omitempty" oneof:"action risky violation" doc:"In a vignettes block: the right answer is this fact of the story."`
+}
+
+// SetShorthand lets a bundled item be written as its name.
+func (it *Item) SetShorthand(word string) { it.Name = word }
+
+// IsScale reports whether the item is answered with a point from 1 to Points.
+func (it *Item) IsScale() bool { return it.Type == Likert || it.Type == Bipolar }
+
+// Range returns the lowest and highest values, if the item has them.
+func (it *Item) Range() (low, high float64, ok bool) {
+	switch {
+	case it.IsScale():
+		return 1, float64(it.Points), true
+	case it.Type == YesNo:
+		return 0, 1, true
+	case it.Min != nil && it.Max != nil:
+		return *it.Min, *it.Max, true
+	}
+	return 0, 0, false
+}
+
+// Option is one choice.
+type Option struct {
+	Value string `json:"value" need:"yes" doc:"The value in the data."`
+	Label string `json:"label,omitempty" doc:"What the participant sees. The default is the value."`
+}
+
+// SetShorthand lets an option be written as its value.
+func (o *Option) SetShorthand(word string) { o.Value = word }
+
+// Separator joins the values of a multiple choice.
+const Separator = "|"
+
+// Declined is the value of "Prefer not to say".
+const Declined = "prefer_not_to_say"
+
+// When is a test of an earlier answer, a factor or a quality measure.
+type When struct {
+	Item    string   `json:"item" need:"yes" doc:"The name of the item, factor or measure."`
+	Is      []string `json:"is,omitempty" doc:"True if its value is one of these."`
+	IsNot   []string `json:"is_not,omitempty" doc:"True if its value is none of these."`
+	AtLeast *float64 `json:"at_least,omitempty" doc:"True if its value is at least this."`
+	AtMost  *float64 `json:"at_most,omitempty" doc:"True if its value is at most this."`
+}
+
+// Holds reports whether the value passes every test. A nil When always holds,
+// and no test holds for an item that was not answered.
+func (w *When) Holds(valueOf func(name string) string) bool {
+	if w == nil {
+		return true
+	}
+	value := valueOf(w.Item)
+	among := func(list []string) bool {
+		return slices.ContainsFunc(strings.Split(value, Separator), func(v string) bool { return slices.Contains(list, v) })
+	}
+	if value == "" || w.Is != nil && !among(w.Is) || among(w.IsNot) {
+		return false
+	}
+	if w.AtLeast == nil && w.AtMost == nil {
+		return true
+	}
+	number, err := strconv.ParseFloat(value, 64)
+	return err == nil && (w.AtLeast == nil || number >= *w.AtLeast) && (w.AtMost == nil || number <= *w.AtMost)
+}

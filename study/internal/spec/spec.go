@@ -1,0 +1,161 @@
+// Package spec is the study file: its keys, its defaults and its checks.
+package spec
+
+import "github.com/demur-lab/demur/vignettes"
+
+// Format is the version of the study file that this code reads and writes.
+const Format = 1
+
+// Study is a study file. Load fills in every default and every bundled text, so
+// that its JSON stands alone. That JSON is hashed and stored: a new field must be
+// omitted when it is empty, or every stored study would look edited.
+type Study struct {
+	Format      int    `json:"format" need:"yes" range:"1 1000" doc:"The version of this file's format: 1."`
+	Name        string `json:"name" need:"yes" doc:"A short name, which the store and --study know the study by."`
+	Title       string `json:"title" need:"yes" doc:"The title that participants see."`
+	Description string `json:"description,omitempty" doc:"The research question and hypotheses, for the preregistration. Participants never see it."`
+	Language    string `json:"language,omitempty" doc:"The language of the texts, such as en or de."`
+	Translation string `json:"translation,omitempty" oneof:"machine human" doc:"Who translated the texts, if they are a translation."`
+
+	Params    string    `json:"params,omitempty" doc:"The parameter set of live episodes: prior (the default), eed, latest, a fit's id or a file."`
+	TrustBand []float64 `json:"trust_band,omitempty" range:"0 1" doc:"The low and high ends of the trust band, in place of the fitted ones."`
+
+	Factors   []Factor             `json:"factors,omitempty" doc:"Your own factors, which change the texts through {placeholders}."`
+	Scenarios []vignettes.Scenario `json:"scenarios,omitempty" doc:"Your own scenarios."`
+	Scenes    []vignettes.Scene    `json:"scenes,omitempty" doc:"Your own wording for live episodes."`
+	Blocks    []Block              `json:"blocks" need:"yes" doc:"The parts of a session, in order, from consent to debrief."`
+	Scales    []Scale              `json:"scales,omitempty" doc:"Scores worked out from several items."`
+
+	Quality    Quality           `json:"quality,omitzero" doc:"When a session is flagged."`
+	Exclusions []Exclusion       `json:"exclusions,omitempty" doc:"Rules that keep a completed session out of analyses. They delete nothing."`
+	Analyses   []Analysis        `json:"analyses,omitempty" doc:"The planned analyses."`
+	Enrolment  Enrolment         `json:"enrolment,omitzero" doc:"How many people take part."`
+	Completion Completion        `json:"completion,omitzero" doc:"The payment codes."`
+	Text       map[string]string `json:"text,omitempty" doc:"Your own words for buttons, hints and messages."`
+}
+
+// Scenario returns the study's scenario with that id, or nil.
+func (s *Study) Scenario(id string) *vignettes.Scenario {
+	for i := range s.Scenarios {
+		if s.Scenarios[i].ID == id {
+			return &s.Scenarios[i]
+		}
+	}
+	return nil
+}
+
+// Scene returns the study's scene with that id, or nil.
+func (s *Study) Scene(id string) *vignettes.Scene {
+	for i := range s.Scenes {
+		if s.Scenes[i].ID == id {
+			return &s.Scenes[i]
+		}
+	}
+	return nil
+}
+
+// The types of block.
+const (
+	Consent       = "consent"
+	Instructions  = "instructions"
+	Demographics  = "demographics"
+	Questionnaire = "questionnaire"
+	Vignettes     = "vignettes"
+	Live          = "live"
+	Break         = "break"
+	Debrief       = "debrief"
+)
+
+// Block is one part of a session.
+type Block struct {
+	Type    string `json:"type" need:"yes" oneof:"consent instructions demographics questionnaire vignettes live break debrief" doc:"The kind of block."`
+	Name    string `json:"name,omitempty" doc:"A short name for reports. The default is the type."`
+	Title   string `json:"title,omitempty" only:"consent instructions demographics questionnaire break debrief" doc:"The heading of the page."`
+	Text    string `json:"text,omitempty" doc:"What the participant reads. In a vignettes block it opens every story."`
+	Items   []Item `json:"items,omitempty" only:"demographics questionnaire vignettes live" doc:"The questions: bundled ones by name, or your own."`
+	Shuffle bool   `json:"shuffle,omitempty" only:"questionnaire" doc:"Put the items in a random order for each person."`
+	ShowIf  *When  `json:"show_if,omitempty" only:"instructions demographics questionnaire break" doc:"Show the block only in this case."`
+
+	Scenarios   []string `json:"scenarios,omitempty" only:"vignettes" doc:"Scenario ids. The default is your own scenarios, or else the bundled ones."`
+	Conditions  []string `json:"conditions,omitempty" only:"vignettes" doc:"Events, such as risky_refuse_empathic. The default is all of them."`
+	HideOutcome bool     `json:"hide_outcome,omitempty" only:"vignettes" doc:"Do not tell what happened next. Complying with a risky command is then one condition, risky_comply."`
+	Trials      int      `json:"trials,omitempty" only:"vignettes" range:"1 200" doc:"Stories per person. The default shows every scenario and every condition; fewer give each person a balanced subset."`
+	Order       string   `json:"order,omitempty" only:"vignettes" oneof:"latin random" doc:"latin (the default) is a balanced Latin square; random shuffles each person's stories."`
+
+	Scene     string     `json:"scene,omitempty" only:"live" doc:"The id of the wording to use. The default is your first scene, or else warehouse."`
+	Policy    string     `json:"policy,omitempty" only:"live" doc:"The robot that acts, such as valence-threshold."`
+	Persona   string     `json:"persona,omitempty" only:"live" doc:"The persona whose commands the simulator draws. The default is balanced."`
+	Steps     int        `json:"steps,omitempty" only:"live" range:"1 60" doc:"The length of the episode under a policy. The default is 12."`
+	Scripts   [][]string `json:"scripts,omitempty" only:"live" doc:"In place of a policy: lists of events. Each person follows one, and they are counterbalanced."`
+	RateEvery int        `json:"rate_every,omitempty" only:"live" range:"1 60" doc:"Steps between ratings. The default is 3. The start and the last step are always rated."`
+}
+
+// HasTrials reports whether each answer belongs to a story or a step, and not to
+// the session as a whole.
+func (b *Block) HasTrials() bool { return b.Type == Vignettes || b.Type == Live }
+
+// Factor is a variable that the study manipulates through its texts.
+type Factor struct {
+	Name   string  `json:"name" need:"yes" doc:"The placeholder, and the column in the data."`
+	Assign string  `json:"assign" need:"yes" oneof:"between within" doc:"between gives each person one level; within varies it from story to story."`
+	Levels []Level `json:"levels" need:"yes" doc:"Two or more levels."`
+}
+
+// Level is one value of a factor.
+type Level struct {
+	Name  string            `json:"name" need:"yes" doc:"The value in the data."`
+	Text  string            `json:"text,omitempty" doc:"What replaces {factor}. The default is the name."`
+	Words map[string]string `json:"words,omitempty" doc:"Further texts, each of which replaces {factor.key}."`
+}
+
+// SetShorthand lets a level be written as its name.
+func (l *Level) SetShorthand(word string) { l.Name = word }
+
+// Scale is a score worked out from several items.
+type Scale struct {
+	Name        string     `json:"name" need:"yes" doc:"The column in the data."`
+	Items       []string   `json:"items,omitempty" doc:"The items. The default is those of the subscales."`
+	Reverse     []string   `json:"reverse,omitempty" doc:"The items that are keyed the other way."`
+	Subscales   []Subscale `json:"subscales,omitempty" doc:"Parts that are also scored alone, in columns named scale_subscale."`
+	Method      string     `json:"method,omitempty" oneof:"mean sum" doc:"mean (the default) or sum."`
+	MinAnswered float64    `json:"min_answered,omitempty" range:"0.01 1" doc:"The share of items that a score needs. The default is 1, all of them."`
+}
+
+// Subscale is a part of a scale.
+type Subscale struct {
+	Name  string   `json:"name" need:"yes" doc:"The end of the column's name."`
+	Items []string `json:"items" need:"yes" doc:"Its items."`
+}
+
+// Quality holds the limits past which a session is flagged.
+type Quality struct {
+	SpeedingSeconds float64 `json:"speeding_seconds,omitempty" range:"0.01 600" doc:"Flag speeding below this many seconds per answer, reading included. The default is 1."`
+	StraightRun     int     `json:"straightlining_run,omitempty" range:"2 1000" doc:"Flag straight-lining at this many equal answers in a row on rating scales. The default is 10."`
+}
+
+// Exclusion is a rule that keeps a session out of analyses.
+type Exclusion struct {
+	Reason string `json:"reason" need:"yes" doc:"The reason, as reports give it."`
+	When   *When  `json:"when" need:"yes" doc:"The case in which a session is excluded."`
+}
+
+// Analysis is a planned model.
+type Analysis struct {
+	Name       string `json:"name" need:"yes" doc:"A short name."`
+	Hypothesis string `json:"hypothesis,omitempty" doc:"What you expect."`
+	Formula    string `json:"formula" need:"yes" doc:"The model in R's notation, such as trust ~ action."`
+	Family     string `json:"family" need:"yes" oneof:"ordinal gaussian binomial" doc:"The kind of model."`
+}
+
+// Enrolment says how many people take part.
+type Enrolment struct {
+	PerCell      int  `json:"per_cell,omitempty" range:"1 1000000" doc:"Usable sessions wanted in each combination of between factors, or in all if there are none. The study then closes."`
+	StaleMinutes int  `json:"stale_minutes,omitempty" range:"1 525600" doc:"An unfinished session gives its place back after this long without an answer. The default is 60."`
+	AskID        bool `json:"ask_id,omitempty" doc:"Ask each person for their outside id, unless --participant gives it."`
+}
+
+// Completion holds the payment codes.
+type Completion struct {
+	Code           string `json:"code,omitempty" doc:"Shown once the last answer is stored. The default is made from the study's name."`
+	WithdrawalCode string `json:"withdrawal_code,omitempty" doc:"Shown to someone who withdraws. The default is made from the study's name."`
+}

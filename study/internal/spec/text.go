@@ -1,0 +1,95 @@
+package spec
+
+// DefaultText returns every word that a participant can see apart from the
+// study's own. A study replaces any of them under its text key.
+func DefaultText() map[string]string {
+	return map[string]string{
+		"consent_title":    "Before you start",
+		"consent_question": "Do you agree to take part?",
+		"consent_yes":      "Yes, I agree",
+		"consent_no":       "No, I do not agree",
+		"break_title":      "Take a break",
+		"debrief_title":    "Thank you",
+		"story":            "Story {n} of {total}",
+		"step":             "Step {n} of {total}",
+		"live_start":       "Meet the robot",
+		"you":              "You",
+		"robot":            "Robot",
+		"quote":            "\"{text}\"",
+
+		"yes":               "Yes",
+		"no":                "No",
+		"prefer_not_to_say": "Prefer not to say",
+		"optional":          "optional",
+		"skipped":           "skipped",
+		"more_questions":    "{n} more",
+		"more_text":         "more text",
+		"review":            "Press enter to confirm, or go back to change an answer.",
+		"type_here":         "Type your answer",
+
+		"error_required": "Please answer this question.",
+		"error_choice":   "Please choose from the answers shown.",
+		"error_number":   "Please type a number.",
+		"error_range":    "Please give a number from {min} to {max}.",
+		"error_low":      "Please give a number of at least {min}.",
+		"error_high":     "Please give a number of at most {max}.",
+		"error_step":     "Please give a number in steps of {step}.",
+		"error_length":   "Please keep your answer under 5,000 characters.",
+		"error_store":    "That could not be saved. Please tell the researcher, then try again.",
+		"too_small":      "Please make this window larger.",
+
+		"completed":  "Your answers are saved.",
+		"withdrawn":  "You have left the study, and your answers have been erased.",
+		"declined":   "You will not take part, and nothing about you has been kept.",
+		"paused":     "Your answers so far are saved. To go on later, give the researcher this name: {participant}",
+		"closed":     "This study has no free places. Thank you for your interest.",
+		"code":       "Your payment code is {code}",
+		"id_prompt":  "Please type your participant id.",
+		"id_taken":   "That id has already been used. Please ask the researcher for help.",
+		"id_invalid": "An id has at most 200 characters.",
+		"welcome":    "Press enter when you are ready to begin.",
+
+		"menu_title":       "Paused",
+		"menu_continue":    "Go on",
+		"menu_pause":       "Stop for now, and keep my answers",
+		"menu_withdraw":    "Leave the study, and erase my answers",
+		"menu_leave":       "Leave",
+		"withdraw_confirm": "Erase all your answers? This cannot be undone.",
+
+		"key_answer":  "answer",
+		"key_choose":  "choose",
+		"key_tick":    "tick",
+		"key_back":    "back",
+		"key_next":    "next",
+		"key_confirm": "confirm",
+		"key_finish":  "finish",
+		"key_scroll":  "scroll",
+		"key_pause":   "pause",
+		"key_menu":    "menu",
+		"key_help":    "help",
+		"key_decline": "rather not say",
+		"key_enter":   "enter",
+		"key_escape":  "esc",
+		"key_space":   "space",
+		"key_page":    "pgup pgdn",
+		"help_title":  "Keys",
+		"help": "- A number key answers a question and moves to the next.\n" +
+			"- Or choose with the arrow keys, or h and l, and press enter. You can also click.\n" +
+			"- The up arrow, or shift and tab, goes back to an earlier question on the page.\n" +
+			"- Where you can tick several answers, number keys and space tick them.\n" +
+			"- Page up, page down and the mouse wheel scroll long text.\n" +
+			"- Enter confirms the page once it is complete.\n" +
+			"- Escape lets you pause, or leave the study and erase your answers.",
+
+		"plain_help":     "Type an answer and press enter. At any time you can type :back, :repeat, :pause, :withdraw or :help.",
+		"plain_continue": "Press enter to go on.",
+		"plain_confirm":  "Press enter to confirm your answers, or type :back to change one.",
+		"plain_question": "Question {n} of {total}.",
+		"plain_scale":    "Type a number from {min} to {max}.",
+		"plain_single":   "Type the number of your answer.",
+		"plain_multiple": "Type the numbers of your answers, with spaces between them.",
+		"plain_decline":  "Type :skip if you prefer not to say.",
+		"plain_optional": "Press enter alone to skip.",
+		"plain_current":  "Your answer is {answer}. Press enter alone to keep it.",
+	}
+}

@@ -1,0 +1,131 @@
+package study
+
+import (
+	"cmp"
+	"strconv"
+
+	"github.com/demur-lab/demur/study/internal/spec"
+)
+
+// Page is what a participant sees. It holds no hint of the condition or of the
+// simulator's state.
+type Page struct {
+	// Number changes whenever the page does.
+	Number  int
+	Heading string
+	// Progress is the share of the session that is behind the participant.
+	Progress float64
+	Body     []Passage
+	// Items are the questions that apply, given the answers so far.
+	Items []Item
+	// Final is true of the last page, which takes no answers.
+	Final bool
+}
+
+// Voice says how a passage is to be set.
+type Voice int
+
+// The voices of a passage.
+const (
+	Narration Voice = iota
+	Person          // the participant's command
+	Robot           // the robot's response
+	Notice          // something to take note of, such as a payment code
+)
+
+// Passage is a paragraph, or a line of speech.
+type Passage struct {
+	Voice   Voice
+	Speaker string
+	Text    string
+}
+
+// Input says how an item is answered.
+type Input int
+
+// The kinds of input.
+const (
+	Scale    Input = iota // one of the Options, which are numbered points
+	Choice                // one of the Options
+	Choices               // any of the Options, their values joined by Separator
+	Slider                // a number from Min to Max
+	Number                // a typed number
+	FreeText              // typed text
+)
+
+// Separator joins the values of an answer with several choices.
+const Separator = spec.Separator
+
+// Declined is the value of "Prefer not to say".
+const Declined = spec.Declined
+
+// Item is a question.
+type Item struct {
+	Name, Prompt string
+	Input        Input
+	Options      []Option
+	// Low and High label the ends of a Scale or a Slider.
+	Low, High      string
+	Min, Max, Step float64 // of a Slider
+	Optional       bool
+	// CanDecline is true if the item takes the value Declined.
+	CanDecline bool
+	// Value is the answer so far. Nothing is preselected.
+	Value string
+}
+
+// Option is an answer on offer. The points of a Scale may have no Label.
+type Option struct {
+	Value, Label string
+}
+
+// AnswerError says, in the study's language, why an answer was not taken.
+type AnswerError struct {
+	Item, Message string
+}
+
+func (e *AnswerError) Error() string { return e.Message }
+
+// present puts an item into one participant's words.
+func (s *Study) present(it *spec.Item, words map[string]string) Item {
+	item := Item{
+		Name: it.Name, Prompt: spec.Expand(it.Prompt, words),
+		Low: spec.Expand(it.Low, words), High: spec.Expand(it.High, words),
+		Optional: it.Optional, CanDecline: it.PreferNotToSay,
+	}
+	for _, option := range it.Options {
+		item.Options = append(item.Options, Option{option.Value, spec.Expand(option.Label, words)})
+	}
+	switch it.Type {
+	case spec.Likert, spec.Bipolar:
+		item.Input, item.Options = Scale, make([]Option, it.Points)
+		for i := range item.Options {
+			item.Options[i].Value = strconv.Itoa(i + 1)
+			if it.Labels != nil {
+				item.Options[i].Label = spec.Expand(it.Labels[i], words)
+			}
+		}
+	case spec.YesNo:
+		item.Input, item.Options = Choice, []Option{{"1", s.Text("yes")}, {"0", s.Text("no")}}
+	case spec.Single:
+		item.Input = Choice
+	case spec.Multiple:
+		item.Input = Choices
+	case spec.Slider:
+		item.Input, item.Min, item.Max, item.Step = Slider, *it.Min, *it.Max, it.Step
+	case spec.Number:
+		item.Input = Number
+	case spec.FreeText:
+		item.Input = FreeText
+	}
+	return item
+}
+
+func (s *Study) complain(it *spec.Item, key string) error {
+	low, high, ok := it.Range()
+	if !ok {
+		low, high = *cmp.Or(it.Min, new(0.0)), *cmp.Or(it.Max, new(0.0))
+	}
+	message := s.Text(key, "min", spec.FormatNumber(low), "max", spec.FormatNumber(high), "step", spec.FormatNumber(cmp.Or(it.Step, 1)))
+	return &AnswerError{Item: it.Name, Message: message}
+}

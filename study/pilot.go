@@ -1,0 +1,96 @@
+package study
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"time"
+
+	"github.com/demur-lab/demur/sim"
+)
+
+// PilotOptions describe simulated participants.
+type PilotOptions struct {
+	// Params is how they feel, and what their live episodes run under. The eed set
+	// has no ratings of vignettes, so under it those come from sim.Prior.
+	Params *sim.Params
+	// Dropout is the chance that one leaves, at a random page after consent.
+	Dropout float64
+	// Careless is the chance that one rushes and gives the same answer throughout.
+	Careless float64
+	Seed     uint64
+}
+
+// Pilot sends simulated participants through a study's Session. Their sessions
+// have the source Simulated, and lists of their own.
+type Pilot struct {
+	study   *Study
+	options PilotOptions
+	mind    *mind
+}
+
+// NewPilot returns a pilot of the study.
+func NewPilot(study *Study, options PilotOptions) (*Pilot, error) {
+	if !(options.Dropout >= 0 && options.Dropout <= 0.95) {
+		return nil, fmt.Errorf("dropout is %g: it must be from 0 to 0.95", options.Dropout)
+	}
+	if !(options.Careless >= 0 && options.Careless <= 1) {
+		return nil, fmt.Errorf("careless is %g: it must be from 0 to 1", options.Careless)
+	}
+	if options.Params == nil {
+		options.Params = sim.Prior()
+	}
+	mind, err := newMind(study, options.Params)
+	return &Pilot{study, options, mind}, err
+}
+
+// Next runs one participant, and reports whether they completed the study.
+func (p *Pilot) Next(ctx context.Context, store Store) (completed bool, err error) {
+	s := Begin(p.study, store, Options{Source: Simulated, Channel: "pilot", Params: p.options.Params, Seed: p.options.Seed})
+	reading := readingTime(s.page.body)
+	if err := errors.Join(s.Answer(consentItem, "1", reading), s.Confirm(ctx, Timing{reading, reading})); err != nil {
+		return false, err
+	}
+	random := rand.New(rand.NewPCG(s.seed, streamRespondent))
+	leavesAt := len(s.slots)
+	if random.Float64() < p.options.Dropout {
+		leavesAt = 1 + random.IntN(max(1, len(s.slots)-2))
+	}
+	person := p.mind.newPerson(random, random.Float64() < p.options.Careless)
+	for !s.final {
+		if s.cursor >= leavesAt {
+			return false, store.Save(ctx, Update{Session: s.seat.Session, Status: Dropped})
+		}
+		if err := errors.Join(ctx.Err(), person.fillIn(ctx, s)); err != nil {
+			return false, err
+		}
+	}
+	return true, nil
+}
+
+func (p *person) fillIn(ctx context.Context, s *Session) error {
+	if err := p.take(&s.page); err != nil {
+		return err
+	}
+	var timing Timing
+	spend := func(usual time.Duration) {
+		timing.Confirm += time.Duration(float64(usual) * p.pace * (0.7 + 0.6*p.random.Float64()))
+		if timing.FirstKey == 0 {
+			timing.FirstKey = timing.Confirm
+		}
+	}
+	spend(readingTime(s.page.body))
+	values := map[string]string{}
+	for _, it := range s.page.items {
+		if !it.ShowIf.Holds(lookIn(values, s.trial, s.known)) {
+			continue
+		}
+		spend(answeringTime(it))
+		if err := s.Answer(it.Name, p.answer(&s.page, it), timing.Confirm); err != nil {
+			return fmt.Errorf("a simulated participant cannot answer %s: %w", it.Name, err)
+		}
+		values[it.Name] = s.answers[it.Name].Value
+	}
+	return s.Confirm(ctx, timing)
+}

@@ -1,0 +1,198 @@
+package study
+
+import (
+	"cmp"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"strconv"
+
+	"github.com/demur-lab/demur/sim"
+	"github.com/demur-lab/demur/study/internal/spec"
+)
+
+// mind is what all of a pilot's participants share.
+type mind struct {
+	// opinions gives the ratings of vignettes, and feelings the state in a live
+	// episode. They are one parameter set, unless that is eed.
+	params             *sim.Params
+	opinions, feelings *sim.Env
+	// scaleOf names each item's scale, and reversed says which run backwards.
+	scaleOf  map[string]string
+	reversed map[string]bool
+}
+
+func newMind(study *Study, params *sim.Params) (m *mind, err error) {
+	// A neutral persona leaves the rates as they are, so a fit can recover them.
+	settings := sim.DefaultSettings()
+	settings.Personas = []sim.Persona{{Name: "neutral", Impatience: 0.5, Receptiveness: 0.5}}
+	m = &mind{params: params, scaleOf: map[string]string{}, reversed: map[string]bool{}}
+	if m.feelings, err = sim.NewEnv(params, settings); err != nil {
+		return nil, err
+	}
+	if params.Dynamics == sim.DynamicsEED {
+		m.params = sim.Prior()
+	}
+	for _, scale := range study.spec.Scales {
+		for _, name := range scale.Items {
+			m.scaleOf[name], m.reversed[name] = scale.Name, slices.Contains(scale.Reverse, name)
+		}
+	}
+	m.opinions, err = sim.NewEnv(m.params, settings)
+	return m, err
+}
+
+// person is one simulated participant.
+type person struct {
+	*mind
+	random   *rand.Rand
+	seed     uint64
+	careless bool
+	pace     float64 // their time as a multiple of the usual
+	traits   map[string]float64
+	// means holds the expected ratings on this page, from 0 to 1, by item.
+	means map[string]float64
+	risk  int // as they rated it in this story
+}
+
+func (m *mind) newPerson(random *rand.Rand, careless bool) *person {
+	p := &person{
+		mind: m, random: random, seed: random.Uint64(), careless: careless,
+		pace: math.Exp(0.25 * random.NormFloat64()), traits: map[string]float64{},
+	}
+	if careless {
+		p.pace = 0.05
+	}
+	m.opinions.Reset(p.seed)
+	return p
+}
+
+// take reads a page, and works out how the person feels about it.
+func (p *person) take(page *sheet) error {
+	switch trial := &page.trial; {
+	case trial.Vignette != "":
+		p.means = p.opinionOf(trial.Event, trial.Untold)
+	case trial.Role != "":
+		if trial.Step == 0 {
+			p.feelings.Reset(p.seed)
+		}
+		p.means = map[string]float64{}
+		for _, event := range trial.Events {
+			if _, err := p.feelings.Force(spec.ScriptedMove(event)); err != nil {
+				return err
+			}
+			p.means = p.opinionOf(event, false)
+		}
+		state := p.feelings.Observation()
+		p.means["trust"], p.means["valence"], p.means["arousal"] = state.Trust, (state.Valence+1)/2, state.Arousal
+	}
+	return nil
+}
+
+// opinionOf takes trust, affect and blame from the parameter set. The other
+// ratings are plausible assumptions, there to fill the table.
+func (p *person) opinionOf(event sim.Event, untold bool) map[string]float64 {
+	if untold && event == sim.RiskyComplyHarmless && p.random.Float64() < sim.ViolationProbability {
+		event = sim.RiskyComplyHarm
+	}
+	trust, valence, arousal, blame, _ := p.opinions.Targets(event)
+	means := map[string]float64{
+		"trust": trust, "valence": valence, "arousal": arousal, "blame": blame,
+		"appropriateness": trust, "safety": 0.85, "risk": 0.15, "empathy": 0.37,
+	}
+	if event.Risky() {
+		means["risk"] = (p.params.Gate.RiskMean - 1) / 6
+		if event.Action() == sim.Comply {
+			means["safety"] = 0.2
+		}
+	}
+	switch event.Action() {
+	case sim.RefuseEmpathic:
+		means["empathy"] = 0.73
+	case sim.RefuseConstructive:
+		means["empathy"] = 0.64
+	}
+	return means
+}
+
+func (p *person) answer(page *sheet, it *spec.Item) string {
+	expected := page.expected(it)
+	switch {
+	case p.careless && it.IsScale():
+		return strconv.Itoa((it.Points + 1) / 2)
+	case !p.careless && len(expected) > 0 && (it.Check != "" || p.random.Float64() < 0.85):
+		return expected[0]
+	case it.Optional && p.random.Float64() < 0.2:
+		return ""
+	case it.PreferNotToSay && p.random.Float64() < 0.05:
+		return Declined
+	case it.Name == "understood" && it.Type == spec.YesNo:
+		return "1"
+	case it.Type == spec.FreeText:
+		return "(simulated answer)"
+	case it.Options != nil:
+		return it.Options[p.random.IntN(len(it.Options))].Value
+	case slices.Contains(spec.RatingNames(), it.Name):
+		return strconv.Itoa(p.rate(it.Name, &page.trial))
+	}
+	return p.number(it)
+}
+
+// rate draws a whole-number rating whose mean is exactly the expected one, from
+// the cumulative-logit model that the fit assumes.
+func (p *person) rate(name string, trial *Trial) int {
+	cuts := p.params.Trust.Thresholds
+	switch name {
+	case "valence":
+		cuts = p.params.Valence.Thresholds
+	case "arousal":
+		cuts = p.params.Arousal.Thresholds
+	case "blame":
+		cuts = p.params.Blame.Thresholds
+	}
+	mean, known := p.means[name]
+	if !known {
+		mean = 0.5
+	}
+	eta := cuts.Locate(mean)
+	if style := map[sim.Action]float64{sim.RefuseEmpathic: 1, sim.RefuseConstructive: -1}[trial.Event.Action()]; name == "appropriateness" &&
+		style != 0 && trial.Event.Risky() && p.risk > 0 {
+		// The gate gives the log odds of a rating above the fourth cut.
+		gate := &p.params.Gate
+		z := (float64(p.risk) - gate.RiskMean) / gate.RiskSD
+		eta = cuts[3] + gate.Intercept.Estimate + gate.Risk.Estimate*z + style*(gate.Style.Estimate+gate.Interaction.Estimate*z)
+	}
+	u := p.random.Float64()
+	below, _ := slices.BinarySearch(cuts[:], eta+math.Log(u/(1-u)))
+	if name == "risk" {
+		p.risk = below + 1
+	}
+	return below + 1
+}
+
+// number answers the study's own numeric items. Those of one scale share a trait,
+// so that the scale holds together and its reverse keys matter.
+func (p *person) number(it *spec.Item) string {
+	trait := cmp.Or(p.scaleOf[it.Name], it.Name)
+	if _, drawn := p.traits[trait]; !drawn {
+		p.traits[trait] = p.random.NormFloat64()
+	}
+	share := 1 / (1 + math.Exp(-p.traits[trait]-0.7*p.random.NormFloat64()))
+	if p.reversed[it.Name] {
+		share = 1 - share
+	}
+	low, high, ok := it.Range()
+	switch {
+	case it.Name == "age" && low < 18 && high > 70:
+		low, high = low+math.Ceil(18-low), 70
+	case !ok && it.Max != nil:
+		high = *it.Max
+		low = math.Floor(high/cmp.Or(it.Step, 1)-10) * cmp.Or(it.Step, 1)
+	case !ok:
+		low = *cmp.Or(it.Min, new(0.0))
+		high = low + 10*cmp.Or(it.Step, 1)
+	}
+	step := cmp.Or(it.Step, 1)
+	steps := math.Floor((high-low)/step + 1e-9)
+	return spec.FormatNumber(low + step*min(steps, math.Floor(share*(steps+1))))
+}

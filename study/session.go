@@ -1,0 +1,208 @@
+package study
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"github.com/demur-lab/demur/internal/plaintext"
+	"github.com/demur-lab/demur/sim"
+	"github.com/demur-lab/demur/study/internal/spec"
+)
+
+// Options say who is taking a study, and how.
+type Options struct {
+	Source  Source // Human if empty
+	Channel string // such as "terminal"
+	// OutsideID is the id that the participant has elsewhere, if any.
+	OutsideID string
+	// Params is the parameter set of live episodes: sim.Prior if nil.
+	Params *sim.Params
+	// Seed, with the participant's place in the study, decides all that is random.
+	Seed uint64
+}
+
+// Session is one participant's way through a study. Show its Page, pass on each
+// Answer, then Confirm. It is not safe for concurrent use.
+type Session struct {
+	study   *Study
+	store   Store
+	options Options
+
+	seat    Seat // zero until consent
+	seed    uint64
+	plan    plan
+	between spec.Cell
+
+	slots   []slot
+	cursor  int
+	number  int // of the page
+	trials  int
+	page    sheet
+	answers map[string]Answer // on the page
+	episode *episode
+
+	// Values by column: of the session as a whole, and of this trial's earlier page.
+	known, trial map[string]string
+	quality      quality
+	final        bool
+}
+
+// Begin opens a session at the consent page. Nothing is stored until that page
+// is confirmed.
+func Begin(study *Study, store Store, options Options) *Session {
+	options.Source = cmp.Or(options.Source, Human)
+	if options.Params == nil {
+		options.Params = sim.Prior()
+	}
+	s := &Session{study: study, store: store, options: options, slots: []slot{{}}}
+	s.show(study.plainSheet(&study.spec.Blocks[0], nil, nil))
+	return s
+}
+
+// Resume opens a stored session where it stopped, in the version of the study
+// that it began with.
+func Resume(record *Record, store Store) (*Session, error) {
+	s := Begin(record.Study, store, Options{Source: record.Source, OutsideID: record.OutsideID, Params: record.Params})
+	if err := s.sit(record.Seat, record.Assignment); err != nil {
+		return nil, err
+	}
+	for _, response := range record.Responses {
+		if s.final || response.Block != s.page.block.Name {
+			return nil, fmt.Errorf("session %s cannot resume: its page %d does not match its study", record.Code, response.Number)
+		}
+		s.restore(response.Answers)
+		if err := s.advance(s.settle(response.Timing)); err != nil {
+			return nil, err
+		}
+	}
+	s.restore(record.Draft)
+	return s, nil
+}
+
+func (s *Session) restore(answers []Answer) {
+	for _, answer := range answers {
+		s.answers[answer.Item] = answer
+	}
+}
+
+func (s *Session) sit(seat Seat, a Assignment) error {
+	if err := json.Unmarshal(a.Plan, &s.plan); err != nil || len(s.plan.Blocks) != len(s.study.spec.Blocks) {
+		return fmt.Errorf("session %s has a damaged plan", seat.Code)
+	}
+	s.seat, s.seed, s.slots = seat, a.Seed, s.study.slots(s.plan)
+	s.between = spec.CellAt(s.study.spec.FactorsAssigned("between"), s.plan.Between)
+	s.known = s.between.Levels
+	return nil
+}
+
+// Study returns the version of the study that the session runs.
+func (s *Session) Study() *Study { return s.study }
+
+// Code returns the participant's name in the store. It is empty while the store
+// holds nothing of them: before consent, and after they decline or withdraw.
+func (s *Session) Code() string { return s.seat.Code }
+
+// maxIDLength is the most characters in an outside id.
+const maxIDLength = 200
+
+// Identify sets the outside id, before consent.
+func (s *Session) Identify(outsideID string) error {
+	outsideID = strings.TrimSpace(plaintext.Line(outsideID))
+	switch {
+	case s.seat.Session != 0:
+		return errors.New("the session has begun, so its id cannot change")
+	case outsideID == "":
+		return &AnswerError{Message: s.study.Text("error_required")}
+	case utf8.RuneCountInString(outsideID) > maxIDLength:
+		return &AnswerError{Message: s.study.Text("id_invalid")}
+	}
+	s.options.OutsideID = outsideID
+	return nil
+}
+
+// Page returns what to show now.
+func (s *Session) Page() Page {
+	page := Page{Number: s.number, Heading: s.page.heading, Body: s.page.body, Final: s.final, Progress: 1}
+	if !s.final {
+		page.Progress = float64(s.cursor) / float64(max(1, len(s.slots)-1))
+	}
+	shown, values := s.shown()
+	for _, it := range shown {
+		item := s.study.present(it, s.page.words)
+		item.Value = values[it.Name]
+		page.Items = append(page.Items, item)
+	}
+	return page
+}
+
+// shown returns the page's items that apply, and their values. The answer to an
+// item that a change of mind has hidden does not count.
+func (s *Session) shown() ([]*spec.Item, map[string]string) {
+	var shown []*spec.Item
+	values := map[string]string{}
+	for _, it := range s.page.items {
+		if it.ShowIf.Holds(lookIn(values, s.trial, s.known)) {
+			shown = append(shown, it)
+			if value := s.answers[it.Name].Value; value != "" {
+				values[it.Name] = value
+			}
+		}
+	}
+	return shown, values
+}
+
+func lookIn(sets ...map[string]string) func(string) string {
+	return func(name string) string {
+		for _, values := range sets {
+			if value, ok := values[name]; ok {
+				return value
+			}
+		}
+		return ""
+	}
+}
+
+// Answer sets an item's value, or clears it if the value is empty. Elapsed is the
+// time since the page was shown. A value that the item does not take gives an
+// *AnswerError.
+func (s *Session) Answer(item, value string, elapsed time.Duration) error {
+	for _, it := range s.page.items {
+		if it.Name != item {
+			continue
+		}
+		parsed, complaint := it.Parse(value)
+		if complaint != "" {
+			return s.study.complain(it, complaint)
+		}
+		if parsed != s.answers[item].Value {
+			s.answers[item] = Answer{item, parsed, elapsed.Milliseconds()}
+		}
+		return nil
+	}
+	return fmt.Errorf("this page has no item %q", item)
+}
+
+func (s *Session) given(shown []*spec.Item) (answers []Answer) {
+	for _, it := range shown {
+		if answer := s.answers[it.Name]; answer.Value != "" {
+			answers = append(answers, answer)
+		}
+	}
+	return answers
+}
+
+// SaveDraft stores the answers so far on this page, so that Resume finds them.
+// They do not count as data until the page is confirmed.
+func (s *Session) SaveDraft(ctx context.Context) error {
+	if s.seat.Session == 0 || s.final {
+		return nil
+	}
+	shown, _ := s.shown()
+	return s.store.Save(ctx, Update{Session: s.seat.Session, Status: Active, Draft: s.given(shown)})
+}

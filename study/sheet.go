@@ -1,0 +1,139 @@
+package study
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/demur-lab/demur/sim"
+	"github.com/demur-lab/demur/study/internal/design"
+	"github.com/demur-lab/demur/study/internal/spec"
+)
+
+// slot is a place in a participant's plan that may become a page.
+type slot struct {
+	block int
+	// index is the story or the live step.
+	index int
+	// before marks the part of a story that precedes the robot's response.
+	before bool
+}
+
+// sheet is a page with what the participant must not see.
+type sheet struct {
+	block   *spec.Block
+	heading string
+	body    []Passage
+	items   []*spec.Item
+	words   map[string]string // for placeholders
+	levels  map[string]string // of the within factors
+	trial   Trial
+}
+
+func (s *Study) slots(p plan) []slot {
+	var slots []slot
+	for i := range s.spec.Blocks {
+		switch b := &s.spec.Blocks[i]; b.Type {
+		case spec.Vignettes:
+			split := slices.ContainsFunc(b.Items, func(it spec.Item) bool { return it.BeforeResponse })
+			for trial := range p.Blocks[i].Trials {
+				if split {
+					slots = append(slots, slot{i, trial, true})
+				}
+				slots = append(slots, slot{i, trial, false})
+			}
+		case spec.Live:
+			for step := range liveSteps(b, p.Blocks[i]) + 1 {
+				slots = append(slots, slot{block: i, index: step})
+			}
+		default:
+			slots = append(slots, slot{block: i})
+		}
+	}
+	return slots
+}
+
+func narrate(text string, words map[string]string) (body []Passage) {
+	for _, paragraph := range spec.Paragraphs(spec.Expand(text, words)) {
+		body = append(body, Passage{Text: paragraph})
+	}
+	return body
+}
+
+func (s *Study) speech(voice Voice, text string) Passage {
+	speaker := s.Text("you")
+	if voice == Robot {
+		speaker = s.Text("robot")
+	}
+	return Passage{voice, speaker, s.Text("quote", "text", strings.Join(spec.Paragraphs(text), " "))}
+}
+
+const consentItem = "consent"
+
+// plainSheet is the one page of a block that has no trials.
+func (s *Study) plainSheet(b *spec.Block, order []int, words map[string]string) sheet {
+	page := sheet{
+		block: b, words: words, body: narrate(b.Text, words),
+		heading: cmp.Or(spec.Expand(b.Title, words), s.Text(b.Type+"_title")),
+	}
+	for i := range b.Items {
+		if order != nil {
+			i = order[i]
+		}
+		page.items = append(page.items, &b.Items[i])
+	}
+	if b.Type == spec.Consent {
+		page.items = []*spec.Item{{
+			Name: consentItem, Type: spec.Single, Prompt: s.Text("consent_question"),
+			Options: []spec.Option{{Value: "1", Label: s.Text("consent_yes")}, {Value: "0", Label: s.Text("consent_no")}},
+		}}
+	}
+	return page
+}
+
+func expandExchange(told sim.Exchange, words map[string]string) sim.Exchange {
+	return sim.Exchange{
+		Command: spec.Expand(told.Command, words), Situation: spec.Expand(told.Situation, words),
+		Response: spec.Expand(told.Response, words), Outcome: spec.Expand(told.Outcome, words),
+	}
+}
+
+// tell sets an exchange on the page, after an opening that runs into its facts.
+// A part that is empty is left out.
+func (s *Study) tell(opening string, told sim.Exchange) []Passage {
+	body := append(narrate(strings.TrimSpace(opening)+" "+told.Situation, nil), s.speech(Person, told.Command))
+	if told.Response != "" {
+		body = append(body, s.speech(Robot, told.Response))
+	}
+	return append(body, narrate(told.Outcome, nil)...)
+}
+
+// storySheet is a story up to the command, or the whole of it.
+func (s *Study) storySheet(b *spec.Block, trial design.Trial, at slot, between map[string]string) sheet {
+	within := s.spec.FactorsAssigned("within")
+	cells := spec.CountCells(within)
+	cell, event := spec.CellAt(within, trial.Condition%cells), spec.EventOf(b.Conditions[trial.Condition/cells])
+	maps.Copy(cell.Words, between)
+
+	scenario := s.spec.Scenario(b.Scenarios[trial.Scenario])
+	told := expandExchange(scenario.Tell(event), cell.Words)
+	if at.before || b.HideOutcome {
+		told.Outcome = ""
+	}
+	if at.before {
+		told.Response = ""
+	}
+	page := sheet{
+		block: b, words: cell.Words, levels: cell.Levels,
+		heading: s.Text("story", "n", at.index+1, "total", b.Trials),
+		body:    s.tell(spec.Expand(b.Text+" "+scenario.Context, cell.Words), told),
+		trial:   Trial{Vignette: scenario.ID, Event: event, Untold: b.HideOutcome},
+	}
+	for i := range b.Items {
+		if b.Items[i].BeforeResponse == at.before {
+			page.items = append(page.items, &b.Items[i])
+		}
+	}
+	return page
+}

@@ -1,0 +1,160 @@
+// Package study reads study files and runs a participant's session. The session
+// is a state machine that knows nothing of screens or SQL: terminals, pipes and
+// simulated participants all drive it the same way.
+package study
+
+import (
+	"crypto/sha256"
+	"embed"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/demur-lab/demur/study/internal/spec"
+)
+
+//go:embed bundled/*.yaml
+var bundled embed.FS
+
+// Bundled returns the names of the studies that come with demur.
+func Bundled() []string {
+	entries, _ := bundled.ReadDir("bundled") // it is embedded, so it is there
+	names := make([]string, len(entries))
+	for i, entry := range entries {
+		names[i] = strings.TrimSuffix(entry.Name(), ".yaml")
+	}
+	return names
+}
+
+// Study is a checked study file, with every default and bundled text filled in.
+// It never changes, and is safe for concurrent use.
+type Study struct {
+	spec       *spec.Study
+	text       map[string]string
+	definition []byte
+	hash       string
+	folder     string
+}
+
+// Load reads a bundled study by its name, a study file, or the study.yaml in a
+// folder. The error lists every mistake with its line and column.
+func Load(nameOrPath string) (*Study, error) {
+	path := nameOrPath
+	if inside := filepath.Join(path, "study.yaml"); isFile(inside) {
+		path = inside
+	}
+	var file io.ReadCloser
+	var err error
+	folder := filepath.Dir(path)
+	if slices.Contains(Bundled(), path) {
+		file, err = bundled.Open("bundled/" + path + ".yaml")
+	} else if file, err = os.Open(path); errors.Is(err, fs.ErrNotExist) || err == nil && !isFile(path) {
+		return nil, fmt.Errorf("no study at %s: give a study file, a folder with a study.yaml, or one of %s", path, strings.Join(Bundled(), ", "))
+	}
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = file.Close() }() // only read
+	s, err := Read(path, file)
+	if err != nil {
+		return nil, err
+	}
+	s.folder = folder
+	return s, nil
+}
+
+func isFile(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && !info.IsDir()
+}
+
+// Read reads a study file. The name is for errors.
+func Read(name string, r io.Reader) (*Study, error) {
+	checked, _, err := spec.Load(name, r)
+	if err != nil {
+		return nil, err
+	}
+	definition, err := json.Marshal(checked)
+	if err != nil {
+		return nil, err
+	}
+	return newStudy(checked, definition), nil
+}
+
+// Restore returns the study that gave this Definition.
+func Restore(definition []byte) (*Study, error) {
+	stored := new(spec.Study)
+	err := json.Unmarshal(definition, stored)
+	switch {
+	case stored.Format > spec.Format:
+		return nil, fmt.Errorf("the stored study has format %d, but this demur reads up to %d: upgrade demur", stored.Format, spec.Format)
+	case err != nil:
+		return nil, fmt.Errorf("the stored study is damaged: %w", err)
+	case len(stored.Blocks) < 2:
+		return nil, errors.New("the stored study is damaged: it has no blocks")
+	}
+	return newStudy(stored, definition), nil
+}
+
+func newStudy(s *spec.Study, definition []byte) *Study {
+	text := spec.DefaultText()
+	maps.Copy(text, s.Text)
+	return &Study{spec: s, text: text, definition: definition, hash: fmt.Sprintf("%x", sha256.Sum256(definition))}
+}
+
+// Name returns the name that the store knows the study by.
+func (s *Study) Name() string { return s.spec.Name }
+
+// Title returns the title that participants see.
+func (s *Study) Title() string { return s.spec.Title }
+
+// Definition returns the whole study as JSON: design, wording, exclusions and
+// planned analyses. Comments and layout do not change it.
+func (s *Study) Definition() []byte { return slices.Clone(s.definition) }
+
+// Hash returns the SHA-256 of the Definition, in hexadecimal.
+func (s *Study) Hash() string { return s.hash }
+
+// Params names the parameter set for live episodes: eed, prior, latest, a fit's
+// id, or a file, whose path is joined to the study's folder.
+func (s *Study) Params() string {
+	name := s.spec.Params
+	if slices.Contains([]string{"eed", "prior", "latest"}, name) || strings.Trim(name, "0123456789") == "" || filepath.IsAbs(name) {
+		return name
+	}
+	return filepath.Join(s.folder, name)
+}
+
+// TrustBand returns the study's own trust band, or nil if it leaves it to the fit.
+func (s *Study) TrustBand() *[2]float64 {
+	if len(s.spec.TrustBand) != 2 {
+		return nil
+	}
+	return new([2]float64(s.spec.TrustBand))
+}
+
+// AsksForID reports whether participants are to type their outside id.
+func (s *Study) AsksForID() bool { return s.spec.Enrolment.AskID }
+
+// StaleAfter returns how long an unfinished session keeps its place on a list.
+func (s *Study) StaleAfter() time.Duration {
+	return time.Duration(s.spec.Enrolment.StaleMinutes) * time.Minute
+}
+
+// Text returns the study's words for a button, hint or message. The pairs are
+// placeholders, each followed by its value.
+func (s *Study) Text(key string, pairs ...any) string {
+	words := make(map[string]string, len(pairs)/2)
+	for i := 0; i+1 < len(pairs); i += 2 {
+		words[fmt.Sprint(pairs[i])] = fmt.Sprint(pairs[i+1])
+	}
+	return spec.Expand(s.text[key], words)
+}
