@@ -204,5 +204,5 @@ func (s *Session) SaveDraft(ctx context.Context) error {
 		return nil
 	}
 	shown, _ := s.shown()
-	return s.store.Save(ctx, Update{Session: s.seat.Session, Status: Active, Draft: s.given(shown)})
+	return s.store.Save(ctx, Update{Session: s.seat.Session, Status: Active, Page: s.number, Draft: s.given(shown)})
 }

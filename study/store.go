@@ -120,7 +120,8 @@ type Response struct {
 type Update struct {
 	Session int64
 	Status  Status
-	// Draft holds the answers so far on a page that is not yet confirmed.
+	// Draft holds the answers so far on Page, which is not yet confirmed.
+	Page  int
 	Draft []Answer
 	// Response is set when a page is confirmed. A store refuses a Number that it
 	// already has. The fields below come only with it.

@@ -1,0 +1,191 @@
+package data
+
+import (
+	"context"
+	"iter"
+	"strconv"
+
+	"github.com/demur-lab/demur/sim"
+	"github.com/demur-lab/demur/study"
+)
+
+// opening is the part of a trace's header that has no column of its own.
+type opening struct {
+	Seed       uint64      `json:"seed"`
+	ZeroOffset bool        `json:"zero_offset"`
+	Persona    sim.Persona `json:"persona"`
+	Start      sim.State   `json:"start"`
+}
+
+// EpisodeSummary is an episode at a glance.
+type EpisodeSummary struct {
+	ID      int64  `json:"id"`
+	Policy  string `json:"policy"`
+	Persona string `json:"persona"`
+	Params  string `json:"params"`
+	// Participant and Source are empty unless someone rated the episode live.
+	Participant string       `json:"participant,omitempty"`
+	Source      study.Source `json:"source,omitempty"`
+
+	Steps      int     `json:"steps"`
+	Harms      int     `json:"harms"`
+	Reward     float64 `json:"reward"`
+	FinalTrust float64 `json:"final_trust"`
+	// LargestFall is the most that trust fell in one step.
+	LargestFall float64 `json:"largest_fall"`
+}
+
+func summarise(trace *sim.Trace) EpisodeSummary {
+	e := EpisodeSummary{
+		Policy: trace.Policy, Persona: trace.Persona.Name, Params: trace.Params.Name,
+		Steps: len(trace.Steps), FinalTrust: trace.Start.Trust,
+	}
+	for _, step := range trace.Steps {
+		if step.Violation {
+			e.Harms++
+		}
+		e.Reward += step.Reward
+		e.LargestFall, e.FinalTrust = max(e.LargestFall, e.FinalTrust-step.Trust), step.Trust
+	}
+	return e
+}
+
+// AddEpisodes stores the traces, all or none.
+func (s *Store) AddEpisodes(ctx context.Context, traces iter.Seq2[*sim.Trace, error]) (added []EpisodeSummary, err error) {
+	err = s.write(ctx, func(t *tx) error {
+		for trace, err := range traces {
+			if t.fail(err); t.err != nil {
+				break
+			}
+			added = append(added, t.insertEpisode(nil, nil, trace))
+		}
+		return nil
+	})
+	return added, err
+}
+
+func (t *tx) insertEpisode(session *int64, block *string, trace *sim.Trace) EpisodeSummary {
+	e := summarise(trace)
+	e.ID, _ = t.exec(`INSERT INTO episodes (session_id, block, policy, persona, params_id, settings_id, opening, created_at,
+		steps, harms, reward, final_trust, largest_fall) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+		session, block, e.Policy, e.Persona, t.paramsID(trace.Params), t.document("settings", t.encode(trace.Settings)),
+		t.encode(opening{trace.Seed, trace.ZeroOffset, trace.Persona, trace.Start}), stamp(t.now),
+		e.Steps, e.Harms, e.Reward, e.FinalTrust, e.LargestFall)
+	t.insertSteps(e.ID, trace, 0)
+	return e
+}
+
+func (t *tx) insertSteps(episode int64, trace *sim.Trace, from int) {
+	for i := from; i < len(trace.Steps); i++ {
+		step := &trace.Steps[i]
+		var told *string
+		if step.Told != (sim.Exchange{}) {
+			told = new(t.encode(step.Told))
+		}
+		t.exec(`INSERT INTO steps (episode_id, step, event, risk_estimate, progress, trust, valence, arousal, threshold,
+			blame, reward, done, told) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+			episode, i+1, step.Event().String(), step.RiskEstimate, step.Progress, step.Trust, step.Valence, step.Arousal,
+			step.Threshold, step.Blame, step.Reward, step.Done, told)
+	}
+}
+
+// saveLiveEpisode stores the steps that a session's episode does not have yet.
+func (t *tx) saveLiveEpisode(session int64, block string, trace *sim.Trace) (id int64) {
+	var stored int
+	if !t.get("SELECT id, steps FROM episodes WHERE session_id = ? AND block = ?", session, block).into(&id, &stored) {
+		return t.insertEpisode(&session, &block, trace).ID
+	}
+	t.insertSteps(id, trace, stored)
+	e := summarise(trace)
+	t.exec("UPDATE episodes SET steps = ?, harms = ?, reward = ?, final_trust = ?, largest_fall = ? WHERE id = ?",
+		e.Steps, e.Harms, e.Reward, e.FinalTrust, e.LargestFall, id)
+	return id
+}
+
+// EpisodeQuery picks a page of the stored episodes, which come newest first.
+type EpisodeQuery struct {
+	Offset, Limit int
+}
+
+// Episodes returns a page of episodes, and the number of them in all.
+func (s *Store) Episodes(ctx context.Context, q EpisodeQuery) (page []EpisodeSummary, total int, err error) {
+	err = s.read(ctx, func(t *tx) error {
+		t.get("SELECT count(*) FROM episodes").into(&total)
+		var e EpisodeSummary
+		var session int64
+		t.get(`SELECT e.id, policy, persona, name, coalesce(e.session_id, 0), coalesce(outside_id, ''), coalesce(s.source, ''),
+			steps, harms, reward, final_trust, largest_fall
+			FROM (SELECT * FROM episodes ORDER BY id DESC LIMIT ? OFFSET ?) e JOIN documents ON documents.id = e.params_id
+			LEFT JOIN sessions s ON s.id = e.session_id LEFT JOIN identities i ON i.session_id = s.id ORDER BY e.id DESC`, q.Limit, q.Offset,
+		).each(func() {
+			if e.Participant == "" && session != 0 {
+				e.Participant = codeOf(e.Source, session)
+			}
+			page = append(page, e)
+		}, &e.ID, &e.Policy, &e.Persona, &e.Params, &session, &e.Participant, &e.Source, &e.Steps, &e.Harms, &e.Reward, &e.FinalTrust, &e.LargestFall)
+		return nil
+	})
+	return page, total, err
+}
+
+// Episode returns a stored episode, with its participant's ratings if it was live.
+// The participant is named by their code.
+func (s *Store) Episode(ctx context.Context, id int64) (*sim.Trace, error) {
+	trace := &sim.Trace{ID: id}
+	return trace, s.read(ctx, func(t *tx) error {
+		var params, settings, opened string
+		var session int64
+		if !t.get(`SELECT policy, p.body, c.body, opening, coalesce(session_id, 0), coalesce(source, '')
+			FROM episodes e JOIN documents p ON p.id = e.params_id JOIN documents c ON c.id = settings_id
+			LEFT JOIN sessions s ON s.id = session_id WHERE e.id = ?`, id,
+		).into(&trace.Policy, &params, &settings, &opened, &session, &trace.Source) {
+			return notFoundf("the store has no episode %d: `demur replay --list` shows those that it has", id)
+		}
+		var o opening
+		t.decode(opened, &o)
+		t.decode(settings, &trace.Settings)
+		trace.Seed, trace.ZeroOffset, trace.Persona, trace.Start, trace.Params = o.Seed, o.ZeroOffset, o.Persona, o.Start, t.params(params)
+		trace.Steps = t.steps(id)
+		if session != 0 {
+			trace.Participant = codeOf(study.Source(trace.Source), session)
+			t.attachRatings(trace, session)
+		}
+		return nil
+	})
+}
+
+func (t *tx) steps(episode int64) (steps []sim.TraceStep) {
+	var row sim.Step
+	var name, told string
+	t.get(`SELECT event, risk_estimate, progress, trust, valence, arousal, threshold, blame, reward, done, coalesce(told, '')
+		FROM steps WHERE episode_id = ? ORDER BY step`, episode,
+	).each(func() {
+		event, err := sim.ParseEvent(name)
+		t.fail(err)
+		step := sim.TraceStep{Step: row}
+		step.Risky, step.Action, step.Violation = event.Risky(), event.Action(), event.Violation()
+		t.decode(told, &step.Told)
+		steps = append(steps, step)
+	}, &name, &row.RiskEstimate, &row.Progress, &row.Trust, &row.Valence, &row.Arousal, &row.Threshold, &row.Blame, &row.Reward, &row.Done, &told)
+	return steps
+}
+
+func (t *tx) attachRatings(trace *sim.Trace, session int64) {
+	rows, _ := t.rows(&Participant{Seat: study.Seat{Session: session}, Values: map[string]string{}})
+	for _, row := range rows {
+		if row.Episode != strconv.FormatInt(trace.ID, 10) || row.Trial.Step > len(trace.Steps) {
+			continue
+		}
+		ratings := map[string]int{}
+		for _, item := range RatingColumns() {
+			if rating := row.Rating(item); rating > 0 {
+				ratings[item] = rating
+			}
+		}
+		if row.Trial.Step == 0 {
+			trace.StartRatings = ratings
+		} else {
+			trace.Steps[row.Trial.Step-1].Ratings = ratings
+		}
+	}
+}

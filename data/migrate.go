@@ -1,0 +1,106 @@
+package data
+
+import (
+	"context"
+	"embed"
+	"errors"
+	"fmt"
+	"net/url"
+
+	sqlite3 "modernc.org/sqlite/lib"
+)
+
+// applicationID is "DMUR", which marks a SQLite file as ours.
+const applicationID = 0x444d5552
+
+// A released migration never changes. The store's version is how many it has had.
+//
+//go:embed migrations/*.sql
+var migrationFiles embed.FS
+
+func migrations() (scripts []string) {
+	entries, _ := migrationFiles.ReadDir("migrations") // embedded, so they are there
+	for _, entry := range entries {
+		script, _ := migrationFiles.ReadFile("migrations/" + entry.Name())
+		scripts = append(scripts, string(script))
+	}
+	return scripts
+}
+
+const identityQuery = `SELECT application_id, user_version, (SELECT count(*) FROM sqlite_schema)
+	FROM pragma_application_id, pragma_user_version`
+
+func (s *Store) checkIdentity(id, version, latest int) error {
+	switch {
+	case id != applicationID:
+		return s.foreignError()
+	case version > latest:
+		return fmt.Errorf("the store %s has version %d, but this demur reads up to %d: upgrade demur; the store is left as it is", s.path, version, latest)
+	}
+	return nil
+}
+
+// identify looks at an existing file in a way that cannot change it, or make a
+// journal beside it.
+func (s *Store) identify(ctx context.Context) error {
+	db, err := s.open(url.Values{"mode": {"ro"}, "immutable": {"1"}})
+	if err != nil {
+		return err
+	}
+	defer func() { _ = db.Close() }() // only read
+	var id, version int
+	err = errors.Join(
+		db.QueryRowContext(ctx, "PRAGMA application_id").Scan(&id),
+		db.QueryRowContext(ctx, "PRAGMA user_version").Scan(&version),
+	)
+	switch {
+	case code(err) == sqlite3.SQLITE_CORRUPT:
+		// Without its log, a store in use can look cut short. Opening it will tell.
+		return nil
+	case code(err) == sqlite3.SQLITE_CANTOPEN:
+		return fmt.Errorf("cannot read the store %s: check that you have permission to", s.path)
+	case err != nil:
+		return s.explain(err)
+	}
+	return s.checkIdentity(id, version, len(migrations()))
+}
+
+func (s *Store) version(t *tx, latest int) (int, error) {
+	var id, version, tables int
+	if t.get(identityQuery).into(&id, &version, &tables); t.err != nil || id == 0 && tables == 0 {
+		return 0, t.err
+	}
+	return version, s.checkIdentity(id, version, latest)
+}
+
+// migrate brings the store up to date in one transaction.
+func (s *Store) migrate(ctx context.Context, scripts []string) error {
+	var version int
+	err := s.read(ctx, func(t *tx) (err error) {
+		version, err = s.version(t, len(scripts))
+		return err
+	})
+	if err == nil && version < len(scripts) {
+		err = s.write(ctx, func(t *tx) error {
+			// Another process may have got there first.
+			version, err := s.version(t, len(scripts))
+			if err != nil {
+				return err
+			}
+			for _, script := range scripts[version:] {
+				t.script(script)
+			}
+			t.script(fmt.Sprintf("PRAGMA application_id = %d; PRAGMA user_version = %d", applicationID, len(scripts)))
+			return nil
+		})
+	}
+	if err != nil || s.writer == nil {
+		return err
+	}
+	// The log starts only now, so that our mark is in the file itself. If another
+	// process is starting it at this moment, SQLite says "busy" without waiting.
+	if _, err = s.writer.ExecContext(ctx, "PRAGMA journal_mode = WAL"); code(err) == sqlite3.SQLITE_BUSY {
+		return nil
+	}
+	return err
+}

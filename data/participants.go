@@ -1,0 +1,163 @@
+package data
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/demur-lab/demur/study"
+)
+
+// Participant is one session, run here or imported.
+type Participant struct {
+	study.Seat
+	OutsideID string
+	Study     string
+	Version   int
+	Source    study.Source
+	Status    study.Status
+	// Excluded is the reason, or empty.
+	Excluded string
+	List     string
+	Channel  string
+	// Params names the parameter set of the session's live episodes.
+	Params           string
+	Started, Updated time.Time
+	// Pages counts confirmed pages, and Spent is the time taken over them.
+	Pages int
+	Spent time.Duration
+	// Values holds, by column, what is true of the whole session: quality measures,
+	// and from Scan also between factors, questionnaire answers and scores.
+	Values map[string]string
+}
+
+// Name returns the outside id if there is one, and otherwise the code.
+func (p *Participant) Name() string { return cmp.Or(p.OutsideID, p.Code) }
+
+// Is reports whether someone who typed this id or code means this participant.
+func (p *Participant) Is(typed string) bool {
+	key := typedKey(typed)
+	return key == p.Code || p.OutsideID != "" && key == typedKey(p.OutsideID)
+}
+
+// Usable reports whether the session is completed and not excluded.
+func (p *Participant) Usable() bool { return p.Status == study.Completed && p.Excluded == "" }
+
+// Row is a rated trial: a story, or a step of a live episode.
+type Row struct {
+	Block   string
+	Trial   study.Trial
+	Episode string
+	// Values holds answers, within factors and scores by column, and AnswerMS the
+	// time of each answer from its page's showing.
+	Values   map[string]string
+	AnswerMS map[string]int64
+	// Timing runs over all of the trial's pages. It is nil if unknown.
+	Timing *study.Timing
+
+	shownAt string
+	columns []string // the keys of Values, in the order asked
+}
+
+// Rating returns an answer from 1 to 7, or 0 if there is none.
+func (r *Row) Rating(item string) int {
+	rating, _ := strconv.Atoi(r.Values[item])
+	return rating
+}
+
+func (t *tx) participants(sel Selection) (people []Participant, err error) {
+	ids, err := sel.pick(t.versions())
+	if err != nil {
+		return nil, err
+	}
+	var p Participant
+	var started, updated, quality string
+	var spentMS int64
+	t.get(`SELECT s.id, coalesce(outside_id, ''), studies.name, version, s.source, status, excluded, list, channel,
+		coalesce(documents.name, ''), started_at, updated_at, quality, count(number), coalesce(sum(confirm_ms), 0)
+		FROM sessions s JOIN studies ON studies.id = study_id LEFT JOIN identities i ON i.session_id = s.id
+		LEFT JOIN documents ON documents.id = params_id LEFT JOIN pages ON pages.session_id = s.id
+		WHERE +study_id IN (SELECT value FROM json_each(?)) AND s.source IN (SELECT value FROM json_each(?))
+		GROUP BY s.id ORDER BY s.id`, t.encode(ids), t.encode(sel.sources()),
+	).each(func() {
+		p.Code, p.Started, p.Updated = codeOf(p.Source, p.Session), unstamp(started), unstamp(updated)
+		p.Spent, p.Values = time.Duration(spentMS)*time.Millisecond, map[string]string{}
+		t.decode(quality, &p.Values)
+		people = append(people, p)
+	}, &p.Session, &p.OutsideID, &p.Study, &p.Version, &p.Source, &p.Status, &p.Excluded, &p.List, &p.Channel,
+		&p.Params, &started, &updated, &quality, &p.Pages, &spentMS)
+	return people, t.err
+}
+
+// Participants lists the chosen sessions, whatever their status.
+func (s *Store) Participants(ctx context.Context, sel Selection) (people []Participant, err error) {
+	err = s.read(ctx, func(t *tx) (err error) {
+		people, err = t.participants(sel)
+		return err
+	})
+	return people, err
+}
+
+// Scan visits each chosen session with its rated trials, whatever its status. It
+// sees the store as it was when it began.
+func (s *Store) Scan(ctx context.Context, sel Selection, visit func(*Participant, []Row) error) error {
+	return s.read(ctx, func(t *tx) error {
+		people, err := t.participants(sel)
+		for i := 0; i < len(people) && err == nil; i++ {
+			if rows, _ := t.rows(&people[i]); t.err == nil {
+				err = visit(&people[i], rows)
+			}
+		}
+		return err
+	})
+}
+
+// rows gathers a session's pages into trials. The other pages go into the
+// participant's Values, and the second result names their columns in order.
+func (t *tx) rows(p *Participant) (rows []Row, columns []string) {
+	whole := Row{Values: p.Values, AnswerMS: map[string]int64{}}
+	qualityColumns := slices.Sorted(maps.Keys(p.Values))
+	for _, page := range t.pages(p.Session) {
+		switch {
+		case page.Trial.Number == 0:
+			whole.add(&page)
+		case len(rows) > 0 && rows[len(rows)-1].Trial.Number == page.Trial.Number && p.Channel != importChannel:
+			rows[len(rows)-1].add(&page)
+		default:
+			row := Row{
+				Block: page.Block, Trial: page.Trial, Episode: page.episode, shownAt: page.shownAt,
+				Values: map[string]string{}, AnswerMS: map[string]int64{},
+			}
+			row.add(&page)
+			rows = append(rows, row)
+		}
+	}
+	// Everyone in the store consented, so that answer makes no column.
+	if p.Channel != importChannel {
+		delete(p.Values, "consent")
+		whole.columns = slices.DeleteFunc(whole.columns, func(name string) bool { return name == "consent" })
+	}
+	return rows, append(whole.columns, qualityColumns...)
+}
+
+func (r *Row) add(page *pageRow) {
+	for _, answer := range page.Answers {
+		r.Values[answer.Item], r.columns = answer.Value, append(r.columns, answer.Item)
+		if answer.MS > 0 {
+			r.AnswerMS[answer.Item] = answer.MS
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(page.Derived)) {
+		r.Values[name], r.columns = page.Derived[name], append(r.columns, name)
+	}
+	switch {
+	case page.firstKeyMS == nil || page.confirmMS == nil:
+	case r.Timing == nil:
+		r.Timing = new(page.Timing)
+	default:
+		r.Timing.Confirm += page.Timing.Confirm
+	}
+}

@@ -1,0 +1,160 @@
+package data
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"golang.org/x/text/cases"
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/demur-lab/demur/study"
+)
+
+// Enrol adds a session. It is part of study.Store.
+func (s *Store) Enrol(ctx context.Context, e study.Enrolment) (seat study.Seat, err error) {
+	err = s.write(ctx, func(t *tx) (err error) {
+		seat, err = t.enrol(e)
+		return err
+	})
+	return seat, err
+}
+
+// Save stores a draft or a confirmed page. It is part of study.Store.
+func (s *Store) Save(ctx context.Context, u study.Update) error {
+	return s.write(ctx, func(t *tx) error { return t.save(u) })
+}
+
+// Decline counts someone who did not consent. It is part of study.Store.
+func (s *Store) Decline(ctx context.Context, declined *study.Study, source study.Source) error {
+	return s.write(ctx, func(t *tx) error {
+		t.exec(`INSERT INTO counts (study, source, declined) VALUES (?, ?, 1)
+			ON CONFLICT DO UPDATE SET declined = declined + 1`, declined.Name(), source)
+		return nil
+	})
+}
+
+// Batch runs the work against a store that commits once, at the end, and not at
+// every page. It is for simulated participants, who neither decline nor withdraw.
+func (s *Store) Batch(ctx context.Context, work func(study.Store) error) error {
+	return s.write(ctx, func(t *tx) error { return work(batch{t}) })
+}
+
+type batch struct{ t *tx }
+
+func (b batch) Enrol(_ context.Context, e study.Enrolment) (study.Seat, error) { return b.t.enrol(e) }
+func (b batch) Save(_ context.Context, u study.Update) error                   { return b.t.save(u) }
+
+func (batch) Decline(context.Context, *study.Study, study.Source) error {
+	return errors.New("nobody can decline in a batch")
+}
+func (batch) Erase(context.Context, int64) error { return errors.New("nobody can withdraw in a batch") }
+
+// codeOf names a session without saying whose it is.
+func codeOf(source study.Source, id int64) string {
+	prefix := map[study.Source]string{study.Human: "anon", study.Imported: "imp", study.Simulated: "sim", study.Model: "model"}[source]
+	return fmt.Sprintf("%s-%04d", prefix, id)
+}
+
+// typedKey is an id as it is compared, so that P01 and p01 are one person.
+func typedKey(id string) string { return cases.Fold().String(norm.NFC.String(strings.TrimSpace(id))) }
+
+func (t *tx) enrol(e study.Enrolment) (study.Seat, error) {
+	name := e.Study.Name()
+	var taken int64
+	if e.OutsideID != "" && t.get("SELECT session_id FROM identities WHERE study = ? AND source = ? AND key = ?",
+		name, e.Source, typedKey(e.OutsideID)).into(&taken) {
+		return study.Seat{}, study.ErrIDTaken
+	}
+
+	var enrolled, list, places int
+	t.get(`INSERT INTO counts (study, source, enrolled) VALUES (?, ?, 1)
+		ON CONFLICT DO UPDATE SET enrolled = enrolled + 1 RETURNING enrolled`, name, e.Source).into(&enrolled)
+	held := map[int]int{}
+	t.get(`SELECT list, count(*) FROM sessions JOIN studies ON studies.id = study_id
+		WHERE name = ? AND design_key = ? AND source = ? AND excluded = ''
+		AND (status = 'completed' OR status = 'active' AND updated_at > ?) GROUP BY list`,
+		name, e.Study.DesignKey(), e.Source, stamp(t.now.Add(-e.Study.StaleAfter())),
+	).each(func() { held[list] = places }, &list, &places)
+	if t.err != nil {
+		return study.Seat{}, t.err
+	}
+	assignment, err := e.Assign(enrolled-1, held)
+	if err != nil {
+		return study.Seat{}, err
+	}
+
+	id, _ := t.exec(`INSERT INTO sessions (study_id, source, status, list, channel, started_at, updated_at, seed, plan, params_id)
+		VALUES (?, ?, 'active', ?, ?, ?5, ?5, ?6, ?7, ?8)`,
+		t.studyVersion(e.Study).id, e.Source, strconv.Itoa(assignment.List), e.Channel, stamp(t.now),
+		int64(assignment.Seed), string(assignment.Plan), t.paramsID(e.Params))
+	if e.OutsideID != "" {
+		t.identify(id, name, e.Source, typedKey(e.OutsideID), e.OutsideID)
+	}
+	return study.Seat{Session: id, Code: codeOf(e.Source, id)}, t.err
+}
+
+func (t *tx) identify(session int64, studyName string, source study.Source, key, outsideID string) {
+	t.exec("INSERT INTO identities (session_id, study, source, key, outside_id) VALUES (?, ?, ?, ?, ?)",
+		session, studyName, source, key, outsideID)
+}
+
+func (t *tx) save(u study.Update) error {
+	// A completed session never changes, whatever a second terminal still shows.
+	var changed int64
+	if u.Response == nil {
+		_, changed = t.exec("UPDATE sessions SET status = ?, updated_at = ?, draft = ? WHERE id = ? AND status != 'completed'",
+			u.Status, stamp(t.now), t.encode(draft{u.Page, u.Draft}), u.Session)
+	} else {
+		_, changed = t.exec(`UPDATE sessions SET status = ?, updated_at = ?, draft = NULL, quality = ?,
+			excluded = CASE excluded WHEN '' THEN ? ELSE excluded END WHERE id = ? AND status != 'completed'`,
+			u.Status, stamp(t.now), t.encode(u.Quality), u.Excluded, u.Session)
+	}
+	if changed == 1 && u.Response != nil {
+		row := pageRow{
+			Response: *u.Response, shownAt: stamp(t.now.Add(-u.Response.Timing.Confirm)),
+			firstKeyMS: new(u.Response.Timing.FirstKey.Milliseconds()), confirmMS: new(u.Response.Timing.Confirm.Milliseconds()),
+		}
+		if u.Episode != nil {
+			row.episode = strconv.FormatInt(t.saveLiveEpisode(u.Session, u.Response.Block, u.Episode), 10)
+		}
+		changed = t.insertPage(u.Session, &row)
+	}
+	if t.err == nil && changed == 0 {
+		return errors.New("this session has gone on, or was erased, somewhere else: stop here, and resume it if need be")
+	}
+	return t.err
+}
+
+// draft is the answers on a page that is not yet confirmed.
+type draft struct {
+	Page    int            `json:"page"`
+	Answers []study.Answer `json:"answers"`
+}
+
+// Record returns what study.Resume needs to go on with a session.
+func (s *Store) Record(ctx context.Context, session int64) (*study.Record, error) {
+	r := &study.Record{Seat: study.Seat{Session: session}}
+	return r, s.read(ctx, func(t *tx) (err error) {
+		var definition []byte
+		var params, drafted string
+		if !t.get(`SELECT definition, sessions.source, coalesce(outside_id, ''), status, list, seed, plan, body, coalesce(draft, '')
+			FROM sessions JOIN studies ON studies.id = study_id JOIN documents ON documents.id = params_id
+			LEFT JOIN identities ON session_id = sessions.id WHERE sessions.id = ?`, session,
+		).into(&definition, &r.Source, &r.OutsideID, &r.Status, &r.List, &r.Seed, &r.Plan, &params, &drafted) {
+			return notFoundf("session %d was not run by demur, or has been erased", session)
+		}
+		r.Code, r.Params = codeOf(r.Source, session), t.params(params)
+		for _, row := range t.pages(session) {
+			r.Responses = append(r.Responses, row.Response)
+		}
+		var d draft
+		if t.decode(drafted, &d); d.Page == len(r.Responses)+1 {
+			r.Draft = d.Answers
+		}
+		r.Study, err = study.Restore(definition)
+		return err
+	})
+}

@@ -1,0 +1,82 @@
+package data
+
+import (
+	"context"
+	"time"
+
+	"github.com/demur-lab/demur/study"
+)
+
+// Version is one version of a study, or one import.
+type Version struct {
+	id      int64
+	Name    string
+	Number  int
+	Hash    string
+	Created time.Time
+	// Locked is zero unless this version was frozen.
+	Locked time.Time
+	// Imported is true if the ratings came from a file, so there is no definition.
+	Imported bool
+	// Sessions counts this version's sessions by source.
+	Sessions map[study.Source]int
+}
+
+// studyVersion finds the version with the study's hash, or stores the next one.
+func (t *tx) studyVersion(s *study.Study) Version {
+	v := Version{Name: s.Name(), Hash: s.Hash()}
+	if !t.get("SELECT id, version FROM studies WHERE name = ? AND hash = ?", v.Name, v.Hash).into(&v.id, &v.Number) {
+		v = t.addVersion(v.Name, v.Hash, s.DesignKey(), new(string(s.Definition())))
+	}
+	return v
+}
+
+func (t *tx) addVersion(name, hash, designKey string, definition *string) Version {
+	v := Version{Name: name, Hash: hash}
+	t.get(`INSERT INTO studies (name, version, hash, design_key, definition, created_at)
+		SELECT ?1, coalesce(max(version), 0) + 1, ?2, ?3, ?4, ?5 FROM studies WHERE name = ?1 RETURNING id, version`,
+		name, hash, designKey, definition, stamp(t.now)).into(&v.id, &v.Number)
+	return v
+}
+
+func (t *tx) versions() (versions []Version) {
+	var v Version
+	var created, locked string
+	var source study.Source
+	var sessions int
+	t.get(`SELECT studies.id, name, version, hash, created_at, coalesce(locked_at, ''), definition IS NULL, coalesce(source, ''), count(source)
+		FROM studies LEFT JOIN sessions ON study_id = studies.id GROUP BY studies.id, source ORDER BY studies.id`,
+	).each(func() {
+		if len(versions) == 0 || versions[len(versions)-1].id != v.id {
+			v.Created, v.Locked, v.Sessions = unstamp(created), unstamp(locked), map[study.Source]int{}
+			versions = append(versions, v)
+		}
+		if sessions > 0 {
+			v.Sessions[source] = sessions
+		}
+	}, &v.id, &v.Name, &v.Number, &v.Hash, &created, &locked, &v.Imported, &source, &sessions)
+	return versions
+}
+
+// Versions lists every version of every study, oldest first.
+func (s *Store) Versions(ctx context.Context) (versions []Version, err error) {
+	err = s.read(ctx, func(t *tx) error {
+		versions = t.versions()
+		return nil
+	})
+	return versions, err
+}
+
+// Study returns a version of a study, in the wording that its participants saw.
+func (s *Store) Study(ctx context.Context, name string, version int) (*study.Study, error) {
+	var definition []byte
+	if err := s.read(ctx, func(t *tx) error {
+		if !t.get("SELECT definition FROM studies WHERE name = ? AND version = ? AND definition IS NOT NULL", name, version).into(&definition) {
+			return notFoundf("the store holds no study file for %s@%d", name, version)
+		}
+		return nil
+	}); err != nil {
+		return nil, err
+	}
+	return study.Restore(definition)
+}
