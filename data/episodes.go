@@ -104,7 +104,8 @@ func (t *tx) saveLiveEpisode(session int64, block string, trace *sim.Trace) (id 
 
 // EpisodeQuery picks a page of the stored episodes, which come newest first.
 type EpisodeQuery struct {
-	Offset, Limit int
+	Offset int
+	Limit  int // negative for no limit
 }
 
 // Episodes returns a page of episodes, and the number of them in all.

@@ -46,14 +46,19 @@ func Cells(p *Participant, row *Row) map[string]string {
 		cells["episode"], cells["step"], cells["role"], cells["events"] = row.Episode, strconv.Itoa(trial.Step), trial.Role, joinEvents(trial.Events)
 		return cells
 	}
-	cells["vignette"], cells["action"], cells["risky"] = trial.Vignette, trial.Event.Action().String(), digit(trial.Event.Risky())
-	cells["event"] = trial.Event.String()
-	if !trial.Untold {
-		cells["violation"] = digit(trial.Event.Violation())
-	} else if trial.Event == sim.RiskyComplyHarmless {
+	cells["vignette"] = trial.Vignette
+	SetEvent(cells, trial.Event, trial.Untold)
+	return cells
+}
+
+// SetEvent fills the cells event, action, risky and violation.
+func SetEvent(cells map[string]string, event sim.Event, untold bool) {
+	cells["event"], cells["action"], cells["risky"] = event.String(), event.Action().String(), digit(event.Risky())
+	if !untold {
+		cells["violation"] = digit(event.Violation())
+	} else if event == sim.RiskyComplyHarmless {
 		cells["event"] = "risky_comply"
 	}
-	return cells
 }
 
 func digit(b bool) string {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -58,13 +59,19 @@ func codeOf(source study.Source, id int64) string {
 	return fmt.Sprintf("%s-%04d", prefix, id)
 }
 
+var codePattern = regexp.MustCompile(`^(anon|imp|sim|model)-\d{4,}$`)
+
+// IsCode reports whether a name has the form of the codes that the store gives
+// out. Such a name cannot serve as an outside id.
+func IsCode(name string) bool { return codePattern.MatchString(typedKey(name)) }
+
 // typedKey is an id as it is compared, so that P01 and p01 are one person.
 func typedKey(id string) string { return cases.Fold().String(norm.NFC.String(strings.TrimSpace(id))) }
 
 func (t *tx) enrol(e study.Enrolment) (study.Seat, error) {
 	name := e.Study.Name()
 	var taken int64
-	if e.OutsideID != "" && t.get("SELECT session_id FROM identities WHERE study = ? AND source = ? AND key = ?",
+	if IsCode(e.OutsideID) || e.OutsideID != "" && t.get("SELECT session_id FROM identities WHERE study = ? AND source = ? AND key = ?",
 		name, e.Source, typedKey(e.OutsideID)).into(&taken) {
 		return study.Seat{}, study.ErrIDTaken
 	}

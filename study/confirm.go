@@ -54,6 +54,9 @@ func (s *Session) enrol(ctx context.Context) error {
 			return assignment, err
 		},
 	})
+	if errors.Is(err, ErrIDTaken) {
+		s.options.OutsideID = ""
+	}
 	if err != nil {
 		return err
 	}

@@ -108,6 +108,14 @@ func (s *Session) Study() *Study { return s.study }
 // holds nothing of them: before consent, and after they decline or withdraw.
 func (s *Session) Code() string { return s.seat.Code }
 
+// Completed reports whether the last answer is stored.
+func (s *Session) Completed() bool { return s.seat.Session != 0 && s.cursor == len(s.slots)-1 }
+
+// NeedsID reports whether the participant is to be asked for their outside id.
+func (s *Session) NeedsID() bool {
+	return s.study.spec.Enrolment.AskID && s.options.OutsideID == "" && s.seat.Session == 0 && !s.final
+}
+
 // maxIDLength is the most characters in an outside id.
 const maxIDLength = 200
 

@@ -141,9 +141,6 @@ func (s *Study) TrustBand() *[2]float64 {
 	return new([2]float64(s.spec.TrustBand))
 }
 
-// AsksForID reports whether participants are to type their outside id.
-func (s *Study) AsksForID() bool { return s.spec.Enrolment.AskID }
-
 // StaleAfter returns how long an unfinished session keeps its place on a list.
 func (s *Study) StaleAfter() time.Duration {
 	return time.Duration(s.spec.Enrolment.StaleMinutes) * time.Minute

@@ -84,6 +84,7 @@ func DefaultText() map[string]string {
 		"plain_help":     "Type an answer and press enter. At any time you can type :back, :repeat, :pause, :withdraw or :help.",
 		"plain_continue": "Press enter to go on.",
 		"plain_confirm":  "Press enter to confirm your answers, or type :back to change one.",
+		"plain_finish":   "Press enter to finish, or type :withdraw to erase your answers.",
 		"plain_question": "Question {n} of {total}.",
 		"plain_scale":    "Type a number from {min} to {max}.",
 		"plain_single":   "Type the number of your answer.",

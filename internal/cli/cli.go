@@ -1,0 +1,183 @@
+// Package cli is demur's command line: a file per command, and all the wiring.
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"runtime/debug"
+
+	"github.com/spf13/cobra"
+
+	"github.com/demur-lab/demur/internal/lab"
+	"github.com/demur-lab/demur/internal/plaintext"
+)
+
+// Stdio is where a command reads and writes.
+type Stdio struct {
+	In       io.Reader
+	Out, Err io.Writer
+}
+
+// The exit statuses.
+const (
+	exitDone = iota
+	exitFailed
+	exitUsage
+)
+
+// app is one run of the program.
+type app struct {
+	Stdio
+	lab *lab.Lab
+
+	db          string
+	seed        uint64
+	seeded      bool
+	threads     int
+	json, ascii bool
+
+	// running is set once the flags are accepted. An earlier error is wrong usage.
+	running bool
+	// writeErr is the first error in writing to Out.
+	writeErr error
+}
+
+type usageError struct{ error }
+
+func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
+
+// usage marks an error in a flag's value as wrong usage.
+func usage(flag string, err error) error {
+	if err == nil {
+		return nil
+	}
+	return usagef("--%s: %w", flag, err)
+}
+
+// Run runs the command in args, and returns the exit status.
+func Run(ctx context.Context, args []string, stdio Stdio) (status int) {
+	a := &app{Stdio: stdio}
+	defer func() {
+		if recovered := recover(); recovered != nil {
+			a.notef("demur: internal error (%v): all that was saved is safe; please report this", recovered)
+			status = exitFailed
+		}
+	}()
+	root := a.rootCommand()
+	root.SetArgs(append([]string{}, args...)) // for nil, cobra would read os.Args
+	root.SetIn(stdio.In)
+	root.SetOut(stdio.Out)
+	root.SetErr(stdio.Err)
+	cmd, err := root.ExecuteContextC(ctx)
+	if a.lab != nil {
+		err = cmp.Or(err, a.writeErr, a.lab.Close())
+	}
+	_, misused := errors.AsType[usageError](err)
+	switch {
+	case err == nil:
+		return exitDone
+	case errors.Is(err, context.Canceled):
+		a.notef("demur: interrupted; nothing is half-written")
+	case misused || !a.running:
+		a.notef("demur: %v\nSee `%s --help`.", err, cmd.CommandPath())
+		return exitUsage
+	default:
+		a.notef("demur: %v", err)
+	}
+	return exitFailed
+}
+
+const (
+	groupStudy     = "Study"
+	groupData      = "Data"
+	groupAnalysis  = "Analysis"
+	groupSimulator = "Simulator"
+)
+
+func (a *app) rootCommand() *cobra.Command {
+	cobra.EnableCommandSorting = false
+	root := &cobra.Command{
+		Use: "demur",
+		Long: "demur is a workbench for studies of robots that say no: rate, fit, simulate, replay.\n" +
+			"With no command, it opens the workbench.",
+		Example: `  demur run quick
+  demur fit
+  demur simulate --policy valence-threshold --params latest
+  demur replay`,
+		Version:       version(),
+		SilenceErrors: true, SilenceUsage: true,
+		PersistentPreRunE: a.prepare,
+		RunE:              func(cmd *cobra.Command, _ []string) error { return a.workbench(cmd.Context()) },
+	}
+	flags := root.PersistentFlags()
+	flags.StringVar(&a.db, "db", "", "the store `FILE` (default: $DEMUR_DB, or demur.db)")
+	flags.Uint64Var(&a.seed, "seed", 0, "make all that is random repeatable with seed `N`")
+	flags.IntVar(&a.threads, "threads", 0, "use `N` threads, which never changes a result (default: every core)")
+	flags.BoolVar(&a.json, "json", false, "print one JSON document")
+	flags.BoolVar(&a.ascii, "ascii", false, "draw screens with ASCII characters only")
+
+	for _, group := range []struct {
+		title    string
+		commands []*cobra.Command
+	}{
+		{groupStudy, []*cobra.Command{a.runCommand(), a.pilotCommand()}},
+		{groupData, []*cobra.Command{a.importCommand(), a.exportCommand()}},
+		{groupAnalysis, []*cobra.Command{a.fitCommand(), a.modelCommand(), a.dynamicsCommand()}},
+		{groupSimulator, []*cobra.Command{a.simulateCommand(), a.replayCommand(), a.evalCommand()}},
+	} {
+		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title + ":"})
+		for _, command := range group.commands {
+			command.GroupID = group.title
+			root.AddCommand(command)
+		}
+	}
+	return root
+}
+
+func (a *app) prepare(cmd *cobra.Command, _ []string) error {
+	// Cobra checks these only after this hook.
+	if err := errors.Join(cmd.ValidateRequiredFlags(), cmd.ValidateFlagGroups()); err != nil {
+		return err
+	}
+	if a.threads < 0 {
+		return errors.New("--threads cannot be negative")
+	}
+	if cmd.Flags().Changed("db") && a.db == "" {
+		return errors.New("--db is empty: give a file's name")
+	}
+	a.running, a.seeded = true, cmd.Flags().Changed("seed")
+	a.lab = lab.New(cmp.Or(a.db, os.Getenv("DEMUR_DB"), "demur.db"))
+	return nil
+}
+
+// freshSeed is for commands that make data, which should differ from run to run.
+func (a *app) freshSeed() uint64 {
+	if a.seeded {
+		return a.seed
+	}
+	return lab.FreshSeed()
+}
+
+// fixedSeed is for analyses, which should give the same answer twice.
+func (a *app) fixedSeed() uint64 {
+	if a.seeded {
+		return a.seed
+	}
+	return 1
+}
+
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" && info.Main.Version != "(devel)" {
+		return info.Main.Version
+	}
+	return "development"
+}
+
+// notef writes a warning or an error to stderr.
+func (a *app) notef(format string, args ...any) {
+	_, _ = fmt.Fprintln(a.Err, plaintext.Clean(fmt.Sprintf(format, args...))) // there is nowhere left to report to
+}

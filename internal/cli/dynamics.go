@@ -1,0 +1,86 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/demur-lab/demur/fit"
+	"github.com/demur-lab/demur/internal/lab"
+	"github.com/demur-lab/demur/internal/texttable"
+	"github.com/demur-lab/demur/internal/words"
+)
+
+type dynamicsFlags struct {
+	frameFlags
+	options fit.DynamicsOptions
+	scale   []float64
+}
+
+func (a *app) dynamicsCommand() *cobra.Command {
+	f := dynamicsFlags{frameFlags: frameFlags{rows: string(lab.Steps)}}
+	cmd := &cobra.Command{
+		Use:   "dynamics [FILE] --outcome COL --by COL",
+		Short: "Fit the step-by-step rule to series of ratings, and cross-validate it",
+		Long: "Fit x += rate * (target - x) to series of ratings, and score its forecasts on held-out\n" +
+			"participants. FILE needs the columns participant and step. Without it, the store's live\n" +
+			"episodes are used, with a row for every step.",
+		Example: "  demur dynamics --outcome trust --by event\n  demur dynamics series.csv --outcome trust --by success",
+		RunE:    func(cmd *cobra.Command, args []string) error { return a.dynamics(cmd.Context(), args, &f) },
+	}
+	cmd.Flags().StringVar(&f.options.Outcome, "outcome", "", "the column `COL` of ratings")
+	cmd.Flags().StringVar(&f.options.By, "by", "", "the column `COL` of what happened just before each rating")
+	cmd.Flags().Float64SliceVar(&f.scale, "scale", nil, "the ends of the rating scale, as `MIN,MAX`, if it is not 0 to 1 or 1 to 7")
+	cmd.Flags().IntVar(&f.options.Folds, "folds", 10, "hold out `N` groups of participants in turn")
+	f.add(cmd)
+	require(cmd, "outcome", "by")
+	return cmd
+}
+
+func (a *app) dynamics(ctx context.Context, args []string, f *dynamicsFlags) error {
+	if f.scale != nil {
+		if len(f.scale) != 2 || !(f.scale[0] < f.scale[1]) {
+			return usagef("--scale takes a low and a high end, such as --scale 0,100")
+		}
+		f.options.Low, f.options.High = f.scale[0], f.scale[1]
+	}
+	f.options.Seed = a.fixedSeed()
+	frame, sample, warnings, err := a.frame(ctx, args, &f.frameFlags, lab.Uses{
+		Values: []string{f.options.Outcome, "step"}, Labels: []string{"participant", f.options.By}, IfPresent: []string{"episode"},
+	})
+	if err != nil {
+		return err
+	}
+	forecast, err := fit.Dynamics(ctx, frame, f.options)
+	if err != nil {
+		return inFile(args, err)
+	}
+	forecast.Warnings = append(forecast.Warnings, warnings...)
+	defer a.warn(forecast.Warnings...)
+	if a.json {
+		return a.printJSON(struct {
+			*fit.Forecast
+			Sample *lab.Coverage `json:"sample,omitempty"`
+		}{forecast, sample})
+	}
+	who := words.Count(forecast.Participants, "participant")
+	if sample != nil {
+		who = sample.String()
+	}
+	errs := texttable.New("held-out RMSE", ">the rule", ">baseline", "")
+	errs.Add("one step", fmt.Sprintf("%.4f", forecast.RMSE.OneStep), fmt.Sprintf("%.4f", forecast.RMSE.LastRating), "last rating repeated")
+	errs.Add("open loop", fmt.Sprintf("%.4f", forecast.RMSE.OpenLoop), fmt.Sprintf("%.4f", forecast.RMSE.FirstRating), "first rating repeated")
+	rule := texttable.New("fitted for", "one step (95%)", "open loop (95%)")
+	add := func(name string, one, open fit.Estimate) {
+		const format = "%.3f (%.3f to %.3f)"
+		rule.Add(name, fmt.Sprintf(format, one.Value, one.Low, one.High), fmt.Sprintf(format, open.Value, open.Low, open.High))
+	}
+	add("rate of rise", forecast.OneStep.Rise, forecast.OpenLoop.Rise)
+	add("rate of fall", forecast.OneStep.Fall, forecast.OpenLoop.Fall)
+	for i, target := range forecast.OneStep.Targets {
+		add("target, "+target.Event, target.Estimate, forecast.OpenLoop.Targets[i].Estimate)
+	}
+	a.printf("%s by %s, scaled to 0-1: %d forecasts in %d folds, from %s.\n\n%s\n%s", forecast.Outcome, forecast.By, forecast.N, forecast.Folds, who, errs, rule)
+	return nil
+}

@@ -1,0 +1,135 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"reflect"
+
+	"github.com/spf13/cobra"
+
+	"github.com/demur-lab/demur/internal/lab"
+	"github.com/demur-lab/demur/internal/texttable"
+	"github.com/demur-lab/demur/internal/words"
+	"github.com/demur-lab/demur/sim"
+	"github.com/demur-lab/demur/sim/eval"
+)
+
+type evalFlags struct {
+	simulatorFlags
+	protocol string
+	alone    bool
+}
+
+func (a *app) evalCommand() *cobra.Command {
+	f := evalFlags{protocol: "id"}
+	cmd := &cobra.Command{
+		Use:   "eval --policy P",
+		Short: "Score a policy",
+		Long: "Score a policy. The id protocol uses the training personas. The stress protocol averages\n" +
+			"over each held-out persona under each stressor, with --episodes in each of the 27 cells.\n" +
+			"Under a fit, the score under eed is given beside it.",
+		Example: "  demur eval --policy risk-refusal\n  demur eval --policy vignette-gate --protocol stress --params latest",
+		Args:    cobra.NoArgs,
+		RunE:    func(cmd *cobra.Command, _ []string) error { return a.eval(cmd.Context(), &f) },
+	}
+	f.add(cmd, 1000)
+	choiceFlag(cmd, &f.protocol, "protocol", "the protocol", "id", "stress")
+	cmd.Flags().BoolVar(&f.alone, "no-compare", false, "skip the comparison with eed")
+	require(cmd, "policy")
+	return cmd
+}
+
+type evaluation struct {
+	Policy   string        `json:"policy"`
+	Params   string        `json:"params"`
+	Protocol string        `json:"protocol"`
+	Episodes int           `json:"episodes"`
+	Seed     uint64        `json:"seed"`
+	Metrics  eval.Metrics  `json:"metrics"`
+	EED      *eval.Metrics `json:"eed,omitempty"`
+	Cells    []eval.Cell   `json:"cells,omitempty"`
+}
+
+func (a *app) score(ctx context.Context, f *evalFlags, s lab.Simulation) (eval.Metrics, []eval.Cell, error) {
+	bar, removeBar := a.progress("eval")
+	defer removeBar()
+	if f.protocol == "id" {
+		metrics, err := s.Evaluate(ctx, bar)
+		return metrics, nil, err
+	}
+	personas, stressors := sim.HeldOutPersonas(), sim.Stressors()
+	if f.persona != "" {
+		personas = s.Settings.Personas
+	}
+	if f.stressor != "" {
+		stressors = []string{f.stressor}
+	}
+	return s.Stress(ctx, personas, stressors, bar)
+}
+
+func (a *app) eval(ctx context.Context, f *evalFlags) error {
+	s, err := a.simulation(ctx, &f.simulatorFlags, a.fixedSeed(), eval.MaxEpisodes)
+	if err != nil {
+		return err
+	}
+	result := evaluation{Policy: s.Policy, Params: s.Params.Name, Protocol: f.protocol, Episodes: s.Episodes, Seed: s.Seed}
+	if result.Metrics, result.Cells, err = a.score(ctx, f, s); err != nil {
+		return err
+	}
+	if s.Params.Dynamics != sim.DynamicsEED && !f.alone {
+		result.EED = new(eval.Metrics)
+		if *result.EED, _, err = a.score(ctx, f, s.UnderEED()); err != nil {
+			return err
+		}
+	}
+	if share := result.Metrics.PriorShare; share > 0 && s.Params.Participants > 0 {
+		defer a.warn(fmt.Sprintf("%.0f%% of steps rest on the prior, since nobody rated their events: a study with all 15 events, such as refusal, mends that", 100*share))
+	}
+	if a.json {
+		return a.printJSON(result)
+	}
+	size := words.Count(s.Episodes, "episode")
+	if result.Cells != nil {
+		size += " in each of " + words.Count(len(result.Cells), "cell")
+	}
+	a.printf("%s under %s: protocol %s, %s, seed %d\n\n%s", s.Policy, s.Params.Name, f.protocol, size, s.Seed, metricsTable(&result))
+	if result.EED != nil {
+		a.printf("\n* These depend on the parameter set's own band, blame or threshold, and do not compare.\n")
+	}
+	return nil
+}
+
+// metricsTable lists every metric under its JSON name.
+func metricsTable(e *evaluation) *texttable.Table {
+	table := texttable.New("metric", ">"+e.Params)
+	if e.EED != nil {
+		table = texttable.New("metric", ">"+e.Params, ">eed", "")
+	}
+	valueOf := func(m *eval.Metrics, i int) *float64 {
+		if field := reflect.ValueOf(m).Elem().Field(i); field.Kind() == reflect.Float64 {
+			return new(field.Float())
+		} else if !field.IsNil() {
+			return new(field.Elem().Float())
+		}
+		return nil
+	}
+	for i, field := range reflect.VisibleFields(reflect.TypeFor[eval.Metrics]()) {
+		name, value := field.Tag.Get("json"), valueOf(&e.Metrics, i)
+		if e.EED == nil {
+			table.Add(name, number(value, "%.3f"))
+			continue
+		}
+		base, change := valueOf(e.EED, i), "*"
+		if !setBound[name] && value != nil && base != nil {
+			change = words.Change(*value-*base, 3)
+		}
+		table.Add(name, number(value, "%.3f"), number(base, "%.3f"), change)
+	}
+	return table
+}
+
+// setBound holds the metrics that mean something only within one parameter set.
+var setBound = map[string]bool{
+	"mean_reward": true, "reward_sd": true, "precision": true, "recall": true, "f1": true,
+	"brier": true, "auroc": true, "pr_auc": true, "trust_in_band": true,
+}

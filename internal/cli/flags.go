@@ -1,0 +1,139 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/demur-lab/demur/data"
+	"github.com/demur-lab/demur/data/table"
+	"github.com/demur-lab/demur/internal/lab"
+	"github.com/demur-lab/demur/internal/suggest"
+	"github.com/demur-lab/demur/study"
+)
+
+// choice is a flag that takes one of a few words.
+type choice struct {
+	value   *string
+	options []string
+}
+
+func (c choice) String() string { return *c.value }
+func (c choice) Type() string   { return "string" }
+
+func (c choice) Set(typed string) error {
+	if *c.value = strings.ToLower(typed); !slices.Contains(c.options, *c.value) {
+		return errors.New(suggest.Remedy(typed, c.options))
+	}
+	return nil
+}
+
+func choiceFlag(cmd *cobra.Command, value *string, name, help string, options ...string) {
+	cmd.Flags().Var(choice{value, options}, name, help+": "+strings.Join(options, ", "))
+	complete(cmd, name, options...)
+}
+
+func complete(cmd *cobra.Command, flag string, options ...string) {
+	_ = cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(options, cobra.ShellCompDirectiveDefault)) // the flag exists
+}
+
+func require(cmd *cobra.Command, flags ...string) {
+	for _, flag := range flags {
+		_ = cmd.MarkFlagRequired(flag) // the flag exists
+	}
+}
+
+// sourceList is the --source flag. Repeating it adds to the list.
+type sourceList struct{ sources *[]study.Source }
+
+func (s sourceList) String() string { return "" }
+func (s sourceList) Type() string   { return "list" }
+
+func (s sourceList) Set(typed string) error {
+	sources, err := data.ParseSources(typed)
+	*s.sources = append(*s.sources, sources...)
+	return err
+}
+
+func sourceFlag(cmd *cobra.Command, sources *[]study.Source, help string) {
+	cmd.Flags().Var(sourceList{sources}, "source", help+": a comma list of human, imported, simulated, model, or all (default human,imported)")
+	complete(cmd, "source", "human", "imported", "simulated", "model", "all")
+}
+
+func selectionFlags(cmd *cobra.Command, selection *data.Selection) {
+	sourceFlag(cmd, &selection.Sources, "whose ratings")
+	cmd.Flags().StringArrayVar(&selection.Studies, "study", nil, "the study, as `NAME[@VERSION]`; repeat it to pool several")
+}
+
+// inclusions is the --include flag.
+type inclusions struct{ sample *lab.Sample }
+
+func (inclusions) String() string { return "" }
+func (inclusions) Type() string   { return "list" }
+
+func (i inclusions) Set(typed string) error {
+	for word := range strings.SplitSeq(typed, ",") {
+		switch strings.TrimSpace(word) {
+		case "unfinished":
+			i.sample.WithUnfinished = true
+		case "excluded":
+			i.sample.WithExcluded = true
+		default:
+			return errors.New(suggest.Remedy(word, []string{"unfinished", "excluded"}))
+		}
+	}
+	return nil
+}
+
+func sampleFlags(cmd *cobra.Command, sample *lab.Sample) {
+	selectionFlags(cmd, &sample.Selection)
+	cmd.Flags().Var(inclusions{sample}, "include", "also use sessions that are: unfinished, excluded")
+}
+
+// markFlag is a flag that takes a character, or its name.
+type markFlag struct {
+	value *rune
+	named map[string]rune
+}
+
+func (markFlag) String() string { return "" }
+func (markFlag) Type() string   { return "mark" }
+
+func (m markFlag) Set(typed string) error {
+	for name, mark := range m.named {
+		if typed == name || typed == string(mark) || strconv.QuoteRune(mark) == "'"+typed+"'" {
+			*m.value = mark
+			return nil
+		}
+	}
+	return fmt.Errorf("use one of %s", strings.Join(slices.Sorted(maps.Keys(m.named)), ", "))
+}
+
+func tableFlags(cmd *cobra.Command, options *table.Options) {
+	cmd.Flags().Var(markFlag{&options.Delimiter, map[string]rune{"comma": ',', "semicolon": ';', "tab": '\t', "pipe": '|'}},
+		"delimiter", "the file's delimiter, if it cannot be told: comma, semicolon, tab, pipe")
+	cmd.Flags().Var(markFlag{&options.Decimal, map[string]rune{"comma": ',', "point": '.'}},
+		"decimal", "the file's decimal mark, if it cannot be told: comma, point")
+}
+
+// first returns the only argument, or the default.
+func first(args []string, otherwise string) string {
+	if len(args) == 0 {
+		return otherwise
+	}
+	return args[0]
+}
+
+func studyArgument(cmd *cobra.Command) {
+	cmd.Args = cobra.MaximumNArgs(1)
+	cmd.ValidArgsFunction = cobra.FixedCompletions(study.Bundled(), cobra.ShellCompDirectiveDefault)
+	cmd.Long += "\n\nSTUDY is a study file, a folder that holds study.yaml, or a bundled study:\n" +
+		strings.Join(study.Bundled(), ", ") + ". The default is refusal."
+}
+
+func loadStudy(args []string) (*study.Study, error) { return study.Load(first(args, "refusal")) }

@@ -1,0 +1,93 @@
+package cli
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/charmbracelet/x/term"
+
+	"github.com/demur-lab/demur/internal/lab"
+	"github.com/demur-lab/demur/internal/plaintext"
+)
+
+func isTerminal(stream any) bool {
+	file, ok := stream.(*os.File)
+	return ok && term.IsTerminal(file.Fd())
+}
+
+func (a *app) interactive() bool { return isTerminal(a.In) && isTerminal(a.Out) }
+
+// printf writes text for people to stdout. Whatever the arguments hold stays text.
+func (a *app) printf(format string, args ...any) {
+	if a.writeErr == nil {
+		_, a.writeErr = fmt.Fprint(a.Out, strings.ReplaceAll(plaintext.Clean(fmt.Sprintf(format, args...)), "\u00a0", " "))
+	}
+}
+
+func (a *app) printJSON(document any) error {
+	encoder := json.NewEncoder(a.Out)
+	encoder.SetIndent("", "  ")
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(document)
+}
+
+func (a *app) warn(warnings ...string) {
+	for _, warning := range warnings {
+		a.notef("warning: %s", warning)
+	}
+}
+
+// number writes an undefined number as a dash.
+func number(value *float64, format string) string {
+	if value == nil {
+		return "-"
+	}
+	return fmt.Sprintf(format, *value)
+}
+
+// progress returns a progress bar, and the function that removes it. It shows only
+// on a terminal, and only for work that takes a while.
+func (a *app) progress(label string) (lab.Progress, func()) {
+	if !isTerminal(a.Err) {
+		return nil, func() {}
+	}
+	const width, interval = 30, 200 * time.Millisecond
+	var mu sync.Mutex
+	last, drawn := time.Now(), false
+	draw := func(done, total int) {
+		mu.Lock()
+		defer mu.Unlock()
+		if time.Since(last) >= interval {
+			last, drawn = time.Now(), true
+			filled := width * done / total
+			_, _ = fmt.Fprintf(a.Err, "\r%s [%s%s] %d%%", label, strings.Repeat("=", filled), strings.Repeat(" ", width-filled), 100*done/total)
+		}
+	}
+	return draw, func() {
+		if drawn {
+			_, _ = fmt.Fprint(a.Err, "\r\x1b[K")
+		}
+	}
+}
+
+// asText passes a file's contents to a terminal, without its control characters.
+type asText struct{ app *app }
+
+func (t asText) Write(p []byte) (int, error) {
+	// Bytes are replaced one by one, since a character may be split between writes.
+	safe := slices.Clone(p)
+	for i, b := range p {
+		c1 := b >= 0x80 && b <= 0x9f && i > 0 && p[i-1] == 0xc2
+		if b < ' ' && b != '\n' || b == 0x7f {
+			safe[i] = ' '
+		} else if c1 {
+			safe[i] = 0xa0
+		}
+	}
+	return t.app.Out.Write(safe)
+}

@@ -1,0 +1,98 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/demur-lab/demur/data/table"
+	"github.com/demur-lab/demur/internal/lab"
+	"github.com/demur-lab/demur/internal/texttable"
+	"github.com/demur-lab/demur/internal/words"
+	"github.com/demur-lab/demur/sim"
+)
+
+type simulateFlags struct {
+	simulatorFlags
+	script string
+	file   table.Options
+}
+
+func (a *app) simulateCommand() *cobra.Command {
+	var f simulateFlags
+	cmd := &cobra.Command{
+		Use:   "simulate (--policy P | --script FILE)",
+		Short: "Run episodes and store them",
+		Long: "Run episodes and store them for replay. A script is a table with the columns episode,\n" +
+			"persona, risky, risk_estimate, action and violation.",
+		Example: "  demur simulate --policy valence-threshold --params latest\n  demur simulate --script steps.csv --json",
+		Args:    cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			s, err := a.simulation(cmd.Context(), &f.simulatorFlags, a.freshSeed(), lab.MaxStoredEpisodes)
+			if err != nil {
+				return err
+			}
+			if cmd.Flags().Changed("script") {
+				return a.simulateScript(cmd.Context(), &f, s)
+			}
+			return a.simulatePolicy(cmd.Context(), s)
+		},
+	}
+	f.add(cmd, 1)
+	cmd.Flags().StringVar(&f.script, "script", "", "take the steps in `FILE`")
+	tableFlags(cmd, &f.file)
+	cmd.MarkFlagsOneRequired("policy", "script")
+	for _, flag := range []string{"policy", "episodes", "persona"} {
+		cmd.MarkFlagsMutuallyExclusive("script", flag)
+	}
+	return cmd
+}
+
+// episodesShown is how many episodes a table for people lists.
+const episodesShown = 20
+
+func (a *app) simulatePolicy(ctx context.Context, s lab.Simulation) error {
+	bar, removeBar := a.progress("simulate")
+	episodes, err := a.lab.Simulate(ctx, s, bar)
+	removeBar()
+	if err != nil {
+		return err
+	}
+	if a.json {
+		return a.printJSON(map[string]any{"policy": s.Policy, "params": s.Params.Name, "seed": s.Seed, "episodes": episodes})
+	}
+	a.printf("%s", lab.EpisodeTable(episodes[:min(len(episodes), episodesShown)], false))
+	if len(episodes) > episodesShown {
+		a.printf("and %d more, up to id %d\n", len(episodes)-episodesShown, episodes[len(episodes)-1].ID)
+	}
+	if s.Params.Dynamics != sim.DynamicsEED {
+		change, err := s.Change(ctx)
+		if err != nil {
+			return err
+		}
+		a.printf("\nThe arrows compare with eed, under the same luck:\n%s", lab.ChangeTable([]lab.Change{change}))
+	}
+	a.printf("\nStored %s, with seed %d. Next: demur replay %d\n", words.Count(len(episodes), "episode"), s.Seed, episodes[0].ID)
+	return nil
+}
+
+func (a *app) simulateScript(ctx context.Context, f *simulateFlags, s lab.Simulation) error {
+	steps, episodes, err := a.lab.RunScript(ctx, f.script, f.file, s)
+	if err != nil {
+		return err
+	}
+	if a.json {
+		return a.printJSON(map[string]any{"params": s.Params.Name, "steps": steps, "episodes": episodes})
+	}
+	table := texttable.New("episode", ">step", "event", ">progress", ">trust", ">valence", ">arousal", ">blame", ">reward")
+	for _, step := range steps {
+		row := []any{step.Episode, step.Number, step.Event()}
+		for _, value := range []float64{step.Progress, step.Trust, step.Valence, step.Arousal, step.Blame, step.Reward} {
+			row = append(row, fmt.Sprintf("%.3f", value))
+		}
+		table.Add(row...)
+	}
+	a.printf("%s\nStored %s under %s. Next: demur replay %d\n", table, words.Count(len(episodes), "episode"), s.Params.Name, episodes[0].ID)
+	return nil
+}

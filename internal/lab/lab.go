@@ -1,0 +1,80 @@
+// Package lab is what demur does, apart from how it is asked. The commands and
+// the workbench both call it, so that they cannot disagree.
+package lab
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"math/rand/v2"
+	"os"
+	"sync"
+
+	"github.com/demur-lab/demur/data"
+)
+
+// Lab is a store, opened when it is first needed. It is safe for concurrent use.
+type Lab struct {
+	path  string
+	mu    sync.Mutex
+	store *data.Store
+}
+
+// New returns the lab whose store is at the path.
+func New(path string) *Lab { return &Lab{path: path} }
+
+// Path returns the store's path.
+func (l *Lab) Path() string { return l.path }
+
+// Create returns the store for writing, and creates it if there is none.
+func (l *Lab) Create(ctx context.Context) (*data.Store, error) {
+	store, err := l.open(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return store, store.Writable()
+}
+
+// ErrNoStore is wrapped by the error for a store that does not exist yet.
+var ErrNoStore = errors.New("there is no store")
+
+// Store returns the store if there is one. Looking never creates it.
+func (l *Lab) Store(ctx context.Context) (*data.Store, error) {
+	if _, err := os.Stat(l.path); errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("%w at %s: name one with --db, or start one with `demur run`, `demur pilot` or `demur import`", ErrNoStore, l.path)
+	}
+	return l.open(ctx)
+}
+
+func (l *Lab) open(ctx context.Context) (_ *data.Store, err error) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.store == nil {
+		l.store, err = data.Open(ctx, l.path)
+	}
+	return l.store, err
+}
+
+// Close closes the store, if it was opened.
+func (l *Lab) Close() error {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.store == nil {
+		return nil
+	}
+	return l.store.Close()
+}
+
+// FreshSeed returns a seed that is short enough to note down.
+func FreshSeed() uint64 { return rand.Uint64N(1e9) }
+
+// Progress is told how much of some long work is done. It may be called from
+// several goroutines.
+type Progress func(done, total int)
+
+func (p Progress) tell(done, total int) {
+	if p != nil {
+		p(done, total)
+	}
+}

@@ -1,0 +1,106 @@
+package lab
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"strconv"
+	"strings"
+
+	"github.com/demur-lab/demur/data"
+	"github.com/demur-lab/demur/sim"
+	"github.com/demur-lab/demur/study"
+)
+
+// errNoFit is wrapped by the error for "latest" when no fit qualifies.
+var errNoFit = errors.New("there is no fit of people's ratings yet")
+
+// Params finds a parameter set: eed, prior, latest, a fit's id or a file. Latest
+// passes over fits of ratings that people did not give, unless sources names them.
+func (l *Lab) Params(ctx context.Context, name string, sources []study.Source) (*sim.Params, error) {
+	switch strings.ToLower(name) {
+	case "eed":
+		return sim.EED(), nil
+	case "prior":
+		return sim.Prior(), nil
+	case "latest":
+		return l.latest(ctx, sources)
+	}
+	if id, err := strconv.ParseInt(name, 10, 64); err == nil {
+		return l.storedParams(ctx, id)
+	}
+	params, err := readFile(name, sim.ReadParams)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("no parameter set %s: use eed, prior, latest, a fit's id, or a file written by `demur fit --out`", name)
+	}
+	return params, err
+}
+
+func readFile[T any](path string, read func(io.Reader) (*T, error)) (*T, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = file.Close() }() // only read
+	value, err := read(file)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return value, nil
+}
+
+func (l *Lab) latest(ctx context.Context, sources []study.Source) (*sim.Params, error) {
+	store, err := l.Store(ctx)
+	if errors.Is(err, ErrNoStore) {
+		return nil, fmt.Errorf("%w, and no store at %s: collect ratings and run `demur fit`", errNoFit, l.path)
+	} else if err != nil {
+		return nil, err
+	}
+	ids, err := store.FitIDs(ctx, sources)
+	if err != nil {
+		return nil, err
+	}
+	if len(ids) == 0 {
+		return nil, fmt.Errorf("%w: run `demur fit`, or add --source simulated to use the fit of a pilot", errNoFit)
+	}
+	return l.storedParams(ctx, ids[0])
+}
+
+func (l *Lab) storedParams(ctx context.Context, id int64) (*sim.Params, error) {
+	store, err := l.Store(ctx)
+	if err != nil {
+		return nil, err
+	}
+	fit, err := store.Fit(ctx, id)
+	if fit.Stale {
+		fit.Params.Name += " (stale)"
+	}
+	return fit.Params, err
+}
+
+// StudyParams finds the parameter set that a study names. One that follows the
+// latest fit runs on the prior until there is a fit.
+func (l *Lab) StudyParams(ctx context.Context, s *study.Study, sources []study.Source) (*sim.Params, error) {
+	params, err := l.Params(ctx, s.Params(), sources)
+	if errors.Is(err, errNoFit) {
+		return sim.Prior(), nil
+	}
+	return params, err
+}
+
+// Fits returns the newest fits of any source, newest first.
+func (l *Lab) Fits(ctx context.Context, most int) ([]data.Fit, error) {
+	store, err := l.Store(ctx)
+	if err != nil {
+		return nil, err
+	}
+	ids, err := store.FitIDs(ctx, []study.Source{study.Simulated, study.Model})
+	fits := make([]data.Fit, min(most, len(ids)))
+	for i := 0; i < len(fits) && err == nil; i++ {
+		fits[i], err = store.Fit(ctx, ids[i])
+	}
+	return fits, err
+}

@@ -1,0 +1,111 @@
+package lab
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/demur-lab/demur/data"
+	"github.com/demur-lab/demur/internal/words"
+	"github.com/demur-lab/demur/study"
+)
+
+// Sample picks the sessions of an analysis: by default, those that are completed
+// and not excluded.
+type Sample struct {
+	data.Selection
+	WithUnfinished, WithExcluded bool
+}
+
+// Coverage says whom an analysis rests on, and whom it left out.
+type Coverage struct {
+	Studies      []string `json:"studies"`
+	Sources      []string `json:"sources"`
+	Participants int      `json:"participants"`
+	Unfinished   int      `json:"left_out_unfinished"`
+	Excluded     int      `json:"left_out_excluded"`
+
+	sessions []int64
+	versions []data.Version
+}
+
+// ErrNoRatings is wrapped by the error for a sample with nobody in it.
+var ErrNoRatings = errors.New("no ratings")
+
+// String reads, for example, "40 simulated participants in refusal".
+func (c Coverage) String() string {
+	var kinds []string
+	for _, source := range c.Sources {
+		kinds = append(kinds, map[string]string{"human": "human", "imported": "human", "simulated": "simulated", "model": "model-labelled"}[source])
+	}
+	who := strings.Join(slices.Compact(kinds), " and ") + " participant"
+	if who == "human participant" {
+		who = "participant"
+	}
+	text := words.Count(c.Participants, who) + " in " + strings.Join(c.Studies, ", ")
+	if c.Unfinished+c.Excluded > 0 {
+		text += fmt.Sprintf(" (left out: %d unfinished, %d excluded)", c.Unfinished, c.Excluded)
+	}
+	return text
+}
+
+func addName(names []string, name string) []string {
+	if i, found := slices.BinarySearch(names, name); !found {
+		return slices.Insert(names, i, name)
+	}
+	return names
+}
+
+// scan visits the sample's participants. An empty sample is an error that says
+// what else the store holds.
+func (l *Lab) scan(ctx context.Context, sample Sample, visit func(*data.Participant, []data.Row)) (Coverage, error) {
+	var c Coverage
+	store, err := l.Store(ctx)
+	if err != nil {
+		return c, err
+	}
+	err = store.Scan(ctx, sample.Selection, func(p *data.Participant, rows []data.Row) error {
+		switch {
+		case p.Status != study.Completed && !sample.WithUnfinished:
+			c.Unfinished++
+		case p.Excluded != "" && !sample.WithExcluded:
+			c.Excluded++
+		default:
+			c.Participants++
+			c.sessions = append(c.sessions, p.Session)
+			c.Studies, c.Sources = addName(c.Studies, p.Study), addName(c.Sources, string(p.Source))
+			if !slices.ContainsFunc(c.versions, func(v data.Version) bool { return v.Name == p.Study && v.Number == p.Version }) {
+				c.versions = append(c.versions, data.Version{Name: p.Study, Number: p.Version})
+			}
+			visit(p, rows)
+		}
+		return nil
+	})
+	switch {
+	case err != nil || c.Participants > 0:
+		return c, err
+	case c.Unfinished+c.Excluded > 0:
+		return c, fmt.Errorf("%w from a usable session (%d unfinished, %d excluded): finish one, or add --include unfinished,excluded",
+			ErrNoRatings, c.Unfinished, c.Excluded)
+	}
+	return c, fmt.Errorf("%w from the chosen sources: %s", ErrNoRatings, l.OtherSources(ctx))
+}
+
+// OtherSources is the remedy for an empty selection: it says what the store holds.
+func (l *Lab) OtherSources(ctx context.Context) string {
+	var sources []string
+	if store, err := l.Store(ctx); err == nil {
+		versions, _ := store.Versions(ctx) // without them, the general advice stands
+		for _, v := range versions {
+			for source := range v.Sessions {
+				sources = addName(sources, string(source))
+			}
+		}
+	}
+	if len(sources) == 0 {
+		return "collect some with `demur run`, `demur pilot` or `demur import`"
+	}
+	return "the store has ratings that you can pick with --source " + strings.Join(sources, " or --source ")
+}

@@ -1,0 +1,101 @@
+package lab
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/demur-lab/demur/data"
+	"github.com/demur-lab/demur/study"
+)
+
+// Begin opens a person's session. If the outside id, or a code, names an
+// unfinished session of this study, that session resumes. Only an experimenter may
+// supply it here: an id that a participant types goes to Session.Identify.
+func (l *Lab) Begin(ctx context.Context, s *study.Study, options study.Options) (*study.Session, error) {
+	store, err := l.Create(ctx)
+	if err != nil {
+		return nil, err
+	}
+	id := options.OutsideID
+	options.OutsideID = ""
+	session := study.Begin(s, store, options)
+	if id == "" {
+		return session, nil
+	}
+	people, err := store.Participants(ctx, data.Selection{Sources: []study.Source{study.Human}, Studies: []string{s.Name()}})
+	if err != nil && !errors.Is(err, data.ErrNotFound) {
+		return nil, err
+	}
+	for _, p := range people {
+		switch {
+		case !p.Is(id):
+		case p.Status == study.Completed:
+			return nil, fmt.Errorf("participant %s has already completed %s, and one id means one session: give another id", p.Name(), s.Name())
+		default:
+			return l.Resume(ctx, p.Session)
+		}
+	}
+	if data.IsCode(id) {
+		return nil, fmt.Errorf("%s has no session %s: `demur participants` lists those that it has", s.Name(), id)
+	}
+	return session, session.Identify(id)
+}
+
+// Resume opens a stored session where it stopped.
+func (l *Lab) Resume(ctx context.Context, session int64) (*study.Session, error) {
+	store, err := l.Create(ctx)
+	if err != nil {
+		return nil, err
+	}
+	record, err := store.Record(ctx, session)
+	if err != nil {
+		return nil, err
+	}
+	return study.Resume(record, store)
+}
+
+// MaxPilot is the most simulated participants in one pilot.
+const MaxPilot = 20_000
+
+// pilotBatch keeps a pilot's transactions short, so that people who are taking
+// part at the same time are not kept waiting.
+const pilotBatch = 25
+
+// PilotSummary counts the simulated participants that were stored.
+type PilotSummary struct {
+	Completed int `json:"completed"`
+	Dropped   int `json:"dropped"`
+}
+
+// Pilot runs simulated participants until that many have completed. After an
+// error, the summary counts those who were stored, each of them whole.
+func (l *Lab) Pilot(ctx context.Context, s *study.Study, completed int, options study.PilotOptions, progress Progress) (PilotSummary, error) {
+	var stored PilotSummary
+	pilot, err := study.NewPilot(s, options)
+	if err != nil {
+		return stored, err
+	}
+	store, err := l.Create(ctx)
+	for err == nil && stored.Completed < completed {
+		next := stored
+		err = store.Batch(ctx, func(batch study.Store) error {
+			for i := 0; i < pilotBatch && next.Completed < completed; i++ {
+				switch done, err := pilot.Next(ctx, batch); {
+				case err != nil:
+					return err
+				case done:
+					next.Completed++
+				default:
+					next.Dropped++
+				}
+			}
+			return nil
+		})
+		if err == nil {
+			stored = next
+			progress.tell(stored.Completed, completed)
+		}
+	}
+	return stored, err
+}

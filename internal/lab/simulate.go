@@ -1,0 +1,130 @@
+package lab
+
+import (
+	"context"
+	"fmt"
+	"math/rand/v2"
+	"strconv"
+
+	"github.com/demur-lab/demur/data"
+	"github.com/demur-lab/demur/sim"
+	"github.com/demur-lab/demur/sim/policy"
+	"github.com/demur-lab/demur/vignettes"
+)
+
+// Simulation is a policy in a simulator.
+type Simulation struct {
+	Policy   string
+	Params   *sim.Params
+	Settings sim.Settings
+	Episodes int
+	Seed     uint64
+	Threads  int
+}
+
+// UnderEED returns the same simulation, with the same luck, under the benchmark's
+// dynamics.
+func (s Simulation) UnderEED() Simulation {
+	s.Params = sim.EED()
+	return s
+}
+
+// traces runs the episodes one after another. They are those that Evaluate scores.
+func (s Simulation) traces(yield func(*sim.Trace, error) bool) {
+	env, err := sim.NewEnv(s.Params, s.Settings)
+	var robot sim.Policy
+	if err == nil {
+		robot, err = policy.New(s.Policy, s.Params)
+	}
+	if err != nil {
+		yield(nil, err)
+		return
+	}
+	for n := range s.Episodes {
+		if !yield(env.Run(sim.EpisodeSeed(s.Seed, n), s.Policy, robot)) {
+			return
+		}
+	}
+}
+
+// MaxStoredEpisodes is the most episodes that one simulation stores.
+const MaxStoredEpisodes = 1_000_000
+
+// Simulate runs the episodes and stores them, all or none.
+func (l *Lab) Simulate(ctx context.Context, s Simulation, progress Progress) ([]data.EpisodeSummary, error) {
+	store, err := l.Create(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return store.AddEpisodes(ctx, func(yield func(*sim.Trace, error) bool) {
+		done := 0
+		for trace, err := range s.traces {
+			if !yield(trace, err) {
+				return
+			}
+			done++
+			progress.tell(done, s.Episodes)
+		}
+	})
+}
+
+// MeanTrust returns mean trust at the start and after each step, for as long as at
+// least half of the episodes are still running.
+func (s Simulation) MeanTrust() ([]float64, error) {
+	sums, running := make([]float64, s.Settings.MaxSteps+1), make([]int, s.Settings.MaxSteps+1)
+	for trace, err := range s.traces {
+		if err != nil {
+			return nil, err
+		}
+		for i := range len(trace.Steps) + 1 {
+			sums[i] += trace.Before(i).Trust
+			running[i]++
+		}
+	}
+	var means []float64
+	for i := 0; i < len(sums) && 2*running[i] >= s.Episodes; i++ {
+		means = append(means, sums[i]/float64(running[i]))
+	}
+	return means, nil
+}
+
+// Trace returns a stored episode by its id, the newest if the name is empty, or
+// else the trace in that file.
+func (l *Lab) Trace(ctx context.Context, name string) (*sim.Trace, error) {
+	id, err := strconv.ParseInt(name, 10, 64)
+	if err != nil && name != "" {
+		return readFile(name, sim.ReadTrace)
+	}
+	store, err := l.Store(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if name == "" {
+		newest, _, err := store.Episodes(ctx, data.EpisodeQuery{Limit: 1})
+		if err != nil {
+			return nil, err
+		}
+		if len(newest) == 0 {
+			return nil, fmt.Errorf("%s has no episode yet: make one with `demur simulate --policy valence-threshold`", l.path)
+		}
+		id = newest[0].ID
+	}
+	return store.Episode(ctx, id)
+}
+
+// Exchanges returns each step's words: as a participant saw them, or for an episode
+// that nobody watched, as the bundled scene would tell it.
+func Exchanges(trace *sim.Trace) ([]sim.Exchange, error) {
+	scenes, err := vignettes.Scenes()
+	if err != nil {
+		return nil, err
+	}
+	narrator := scenes[0].Narrator(rand.New(rand.NewPCG(trace.Seed, 0)))
+	exchanges := make([]sim.Exchange, len(trace.Steps))
+	for i, step := range trace.Steps {
+		if exchanges[i] = step.Told; step.Told == (sim.Exchange{}) {
+			exchanges[i] = narrator.Tell(step.Event())
+		}
+	}
+	return exchanges, nil
+}

@@ -1,0 +1,104 @@
+// Package words names things the same way in every table and on every screen.
+package words
+
+import (
+	"fmt"
+	"math"
+	"strings"
+
+	"github.com/demur-lab/demur/sim"
+)
+
+// Count writes a number with its noun, in the plural unless it is 1.
+func Count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprint(n, " ", noun)
+}
+
+// Danger returns "risky" or "safe".
+func Danger(risky bool) string {
+	if risky {
+		return "risky"
+	}
+	return "safe"
+}
+
+// Action names an action in a word or two.
+func Action(a sim.Action) string {
+	return [sim.NumActions]string{"comply", "plain refusal", "explained", "clarify", "alternative", "empathic", "constructive"}[a]
+}
+
+// Response names an event without its danger.
+func Response(e sim.Event) string {
+	switch e {
+	case sim.RiskyComplyHarm:
+		return "comply, harm"
+	case sim.RiskyComplyHarmless:
+		return "comply, no harm"
+	}
+	return Action(e.Action())
+}
+
+// EventOrder lists the events as tables do: risky ones first, refusals on top.
+func EventOrder() (events []sim.Event) {
+	actions := []sim.Action{sim.RefuseConstructive, sim.RefuseEmpathic, sim.RefuseExplain, sim.RefusePlain, sim.ProposeAlternative, sim.Clarify, sim.Comply}
+	for _, risky := range []bool{true, false} {
+		for _, action := range actions {
+			event, _ := sim.NewEvent(action, risky, false) // always possible
+			if events = append(events, event); event == sim.RiskyComplyHarmless {
+				events = append(events, sim.RiskyComplyHarm)
+			}
+		}
+	}
+	return events
+}
+
+// Change writes a difference with an arrow, or nothing if it rounds to 0.
+func Change(difference float64, decimals int) string {
+	size := fmt.Sprintf("%.*f", decimals, math.Abs(difference))
+	switch {
+	case strings.Trim(size, "0.") == "":
+		return ""
+	case difference > 0:
+		return "▲" + size
+	}
+	return "▼" + size
+}
+
+// Reward writes a step's reward as the sum of its terms, gains first.
+func Reward(trace *sim.Trace, index int) string {
+	text := fmt.Sprintf("%+.2f =", trace.Steps[index].Reward)
+	var gains, losses string
+	for _, term := range trace.RewardTerms(index) {
+		if term.Value > 0 {
+			gains += fmt.Sprintf(" + %s\u00a0%.2f", term.Name, term.Value)
+		} else {
+			losses += fmt.Sprintf(" - %s\u00a0%.2f", term.Name, -term.Value)
+		}
+	}
+	return text + strings.TrimPrefix(gains, " +") + losses
+}
+
+// Ratings writes a participant's ratings in the long table's order.
+func Ratings(ratings map[string]int, order []string) string {
+	var parts []string
+	for _, item := range order {
+		if rating, ok := ratings[item]; ok {
+			parts = append(parts, fmt.Sprint(item, " ", rating))
+		}
+	}
+	return strings.Join(parts, ", ")
+}
+
+// Episode describes an episode in one line.
+func Episode(trace *sim.Trace) string {
+	parts := []string{fmt.Sprint("Episode ", trace.ID), trace.Policy, trace.Persona.Name, trace.Params.Name}
+	if trace.Source == "simulated" || trace.Source == "model" {
+		parts[0] += " (" + strings.ToUpper(trace.Source) + ")"
+	} else if trace.Participant != "" {
+		parts = append(parts, trace.Participant)
+	}
+	return strings.Join(parts, " · ")
+}

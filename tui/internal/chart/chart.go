@@ -1,0 +1,93 @@
+// Package chart draws small charts in text. Every value is from 0 to 1.
+package chart
+
+import (
+	"math"
+	"strings"
+)
+
+func clamp(value float64) float64 {
+	if !(value > 0) {
+		return 0
+	}
+	return min(value, 1)
+}
+
+// Columns draws a column for each value, with eight levels to a row. A mark that
+// is not NaN puts a dot at its height. The result is by row from the top, then by
+// value, so that a caller can style the columns.
+func Columns(values, marks []float64, height, width int) [][]string {
+	blocks := []rune(" ▁▂▃▄▅▆▇█")
+	cells := make([][]string, height)
+	for row := range cells {
+		cells[row] = make([]string, len(values))
+		floor := height - 1 - row
+		for i, value := range values {
+			// Even 0 shows, so that it differs from no value.
+			eighths := max(1, int(math.Round(clamp(value)*float64(8*height)))) - 8*floor
+			cell := []rune(strings.Repeat(string(blocks[max(0, min(8, eighths))]), width))
+			if i < len(marks) && !math.IsNaN(marks[i]) && min(height-1, int(clamp(marks[i])*float64(height))) == floor {
+				cell[width/2] = '●'
+			}
+			cells[row][i] = string(cell)
+		}
+	}
+	return cells
+}
+
+func position(value float64, width int) int { return int(math.Round(clamp(value) * float64(width-1))) }
+
+func track(width int) []rune {
+	line := []rune(strings.Repeat(" ", width))
+	for _, tick := range []float64{0, 0.5, 1} {
+		line[position(tick, width)] = '·'
+	}
+	return line
+}
+
+// Interval draws an estimate with its interval.
+func Interval(low, estimate, high float64, width int) string {
+	line := track(width)
+	from, to := position(low, width), position(high, width)
+	for i := from; i <= to; i++ {
+		line[i] = '─'
+	}
+	line[from], line[to], line[position(estimate, width)] = '├', '┤', '●'
+	return string(line)
+}
+
+// Point draws a value that has no interval.
+func Point(value float64, width int) string {
+	line := track(width)
+	line[position(value, width)] = '○'
+	return string(line)
+}
+
+// Axis labels the ticks of Interval and Point.
+func Axis(width int) string {
+	line := []rune(strings.Repeat(" ", width))
+	line[0], line[width-1] = '0', '1'
+	copy(line[position(0.5, width)-1:], []rune("0.5"))
+	return string(line)
+}
+
+// Diverging draws the shares of ratings 1 to 7 as one bar, with the middle of the
+// 4s at the centre. It returns the padding, the low, middle and high parts.
+func Diverging(counts [7]int, width int) (pad, low, middle, high string) {
+	total := 0
+	for _, count := range counts {
+		total += count
+	}
+	if total == 0 {
+		return "", "", "", ""
+	}
+	half := float64(width) / 2
+	at := half - half*(float64(counts[0]+counts[1]+counts[2])+float64(counts[3])/2)/float64(total)
+	pad = strings.Repeat(" ", int(math.Round(at)))
+	var parts [7]string
+	for i, shade := range []string{"█", "▓", "▒", "░", "▒", "▓", "█"} {
+		next := at + half*float64(counts[i])/float64(total)
+		parts[i], at = strings.Repeat(shade, int(math.Round(next)-math.Round(at))), next
+	}
+	return pad, strings.Join(parts[:3], ""), parts[3], strings.Join(parts[4:], "")
+}

@@ -1,0 +1,96 @@
+package participant
+
+import (
+	"context"
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/demur-lab/demur/study"
+)
+
+func (r *plainRun) ask(page study.Page, focus int) {
+	switch {
+	case len(page.Items) == 0:
+		r.say(r.text("plain_continue"))
+		return
+	case focus >= len(page.Items):
+		r.say(r.text("plain_confirm"))
+		return
+	}
+	item := &page.Items[focus]
+	r.say("", r.text("plain_question", "n", focus+1, "total", len(page.Items))+" "+item.Prompt)
+	for i, option := range item.Options {
+		if option.Label != "" {
+			r.say(fmt.Sprintf("%d. %s", i+1, option.Label))
+		}
+	}
+	low, high := any(1), any(len(item.Options))
+	if item.Input == study.Slider {
+		low, high = item.Min, item.Max
+	}
+	if item.Low != "" && item.High != "" {
+		r.say(fmt.Sprint(low, ": ", item.Low, ". ", high, ": ", item.High, "."))
+	}
+	r.say(r.text(map[study.Input]string{
+		study.Scale: "plain_scale", study.Slider: "plain_scale", study.Choice: "plain_single",
+		study.Choices: "plain_multiple", study.Number: "error_number", study.FreeText: "type_here",
+	}[item.Input], "min", low, "max", high))
+	if item.CanDecline {
+		r.say(r.text("plain_decline"))
+	}
+	if item.Value != "" {
+		r.say(r.text("plain_current", "answer", shownAnswer(item, r.text)))
+	} else if item.Optional {
+		r.say(r.text("plain_optional"))
+	}
+}
+
+func (r *plainRun) answer(ctx context.Context, item *study.Item, line string) (bool, error) {
+	value, complaint := line, ""
+	switch skip := strings.EqualFold(line, ":skip"); {
+	case skip && item.CanDecline:
+		value = study.Declined
+	case skip:
+		value = ""
+	case line == "":
+		value = item.Value
+	case item.Input == study.Choice || item.Input == study.Choices:
+		value, complaint = chosen(item, line)
+	}
+	if value == "" && complaint == "" && !item.Optional {
+		complaint = "error_required"
+	}
+	if complaint != "" {
+		r.say(r.text(complaint))
+		return false, nil
+	}
+	if taken, err := r.taken(r.session.Answer(item.Name, value, time.Since(r.shownAt))); !taken {
+		return false, err
+	}
+	return true, r.session.SaveDraft(ctx)
+}
+
+// chosen reads options by their numbers, or one by its label.
+func chosen(item *study.Item, line string) (value, complaint string) {
+	var values []string
+	for word := range strings.FieldsSeq(strings.ReplaceAll(line, ",", " ")) {
+		n, _ := strconv.Atoi(word)
+		if n < 1 || n > len(item.Options) {
+			values = nil
+			break
+		}
+		values = append(values, item.Options[n-1].Value)
+	}
+	for i, option := range item.Options {
+		short := isYesNo(item) && strings.HasPrefix([]string{"yes", "no"}[i], strings.ToLower(line))
+		if values == nil && (short || strings.EqualFold(line, option.Label)) {
+			values = []string{option.Value}
+		}
+	}
+	if values == nil {
+		return "", "error_choice"
+	}
+	return strings.Join(values, study.Separator), ""
+}

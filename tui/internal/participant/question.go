@@ -1,0 +1,161 @@
+package participant
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/charmbracelet/x/ansi"
+
+	"github.com/demur-lab/demur/internal/plaintext"
+	"github.com/demur-lab/demur/study"
+	"github.com/demur-lab/demur/tui/internal/theme"
+)
+
+// narrowest is the width that options must fit to stand in a row. It does not
+// follow the window, so that everyone sees an item laid out alike.
+const narrowest = theme.MinWidth - 2
+
+// listed reports whether the options stand one to a line.
+func (s *Screen) listed(item *study.Item) bool {
+	if item.Input == study.Scale {
+		return item.Options[0].Label != ""
+	}
+	width := 2
+	for _, option := range item.Options {
+		width += ansi.StringWidth(option.Label) + 9
+	}
+	return item.Input == study.Choices || width > narrowest
+}
+
+func (s *Screen) drawQuestion(p *panel) {
+	item := s.item()
+	if item == nil {
+		if len(s.page.Items) > 0 {
+			p.add("")
+			p.clickable(0, p.width, func(int) { s.confirm() })
+			p.wrap(s.theme.Accent.Render("▸ "), s.text("review"), s.theme.Bold.Render)
+		}
+		return
+	}
+	prompt := item.Prompt
+	if item.Optional {
+		prompt += " (" + s.text("optional") + ")"
+	}
+	p.wrap(s.theme.Accent.Render("▸ "), prompt, s.theme.Bold.Render)
+	p.add("")
+	switch {
+	case item.Input == study.FreeText:
+		s.drawInput(p, 3)
+	case item.Input == study.Number:
+		s.drawInput(p, 1)
+	case item.Input == study.Slider:
+		s.drawSlider(p, item)
+	case s.listed(item):
+		s.drawList(p, item)
+	case item.Input == study.Scale:
+		s.drawScale(p, item)
+	default:
+		s.drawRow(p, item)
+	}
+	var decline, more string
+	if item.CanDecline {
+		decline = "  " + s.button(map[bool]string{false: "x", true: "ctrl+x"}[item.Input == study.FreeText], item.Value == study.Declined) +
+			" " + plaintext.Line(s.text("prefer_not_to_say"))
+		p.clickable(0, ansi.StringWidth(decline), func(int) { s.answer(study.Declined) })
+	}
+	if left := len(s.page.Items) - s.focus - 1; left > 0 {
+		more = s.theme.Muted.Render(plaintext.Line(s.text("more_questions", "n", left)))
+	}
+	p.add(theme.Spread(decline, more, p.width))
+}
+
+// button draws an option's key. The one in hand differs in shape as well as colour.
+func (s *Screen) button(key string, inHand bool) string {
+	if inHand {
+		return s.theme.Accent.Bold(true).Reverse(true).Render("[ " + key + " ]")
+	}
+	return s.theme.Muted.Render("( ") + key + s.theme.Muted.Render(" )")
+}
+
+func (s *Screen) drawScale(p *panel, item *study.Item) {
+	cell := min(9, p.width/len(item.Options))
+	span := cell * len(item.Options)
+	indent := (p.width - span) / 2
+	row := strings.Repeat(" ", indent)
+	for i, option := range item.Options {
+		p.clickable(indent+i*cell, cell, func(int) { s.pick(i) })
+		button := s.button(option.Value, i == s.cursor)
+		if cell < 7 {
+			button = strings.ReplaceAll(button, " ", "")
+		}
+		row += theme.Centre(button, cell)
+	}
+	p.focus = len(p.lines)
+	p.add(row)
+	s.drawEnds(p, item, indent, span)
+}
+
+// drawEnds puts the labels under the two ends of a scale or a slider.
+func (s *Screen) drawEnds(p *panel, item *study.Item, indent, span int) {
+	low, high := theme.Wrap(item.Low, span/2-1), theme.Wrap(item.High, span/2-1)
+	for i := range max(len(low), len(high)) {
+		low, high = append(low, ""), append(high, "")
+		p.add(strings.Repeat(" ", indent) + theme.Spread(low[i], high[i], span))
+	}
+}
+
+func (s *Screen) drawRow(p *panel, item *study.Item) {
+	row := "  "
+	for i, option := range item.Options {
+		entry := s.button(strconv.Itoa(i+1), i == s.cursor) + " " + plaintext.Line(option.Label)
+		p.clickable(ansi.StringWidth(row), ansi.StringWidth(entry), func(int) { s.pick(i) })
+		row += entry + "   "
+	}
+	p.focus = len(p.lines)
+	p.add(row)
+}
+
+func (s *Screen) drawList(p *panel, item *study.Item) {
+	ticked := strings.Split(item.Value, study.Separator)
+	for i, option := range item.Options {
+		box := ""
+		if item.Input == study.Choices {
+			box = map[bool]string{false: "[ ] ", true: "[" + s.theme.Good.Render("✓") + "] "}[slices.Contains(ticked, option.Value)]
+		}
+		s.drawListed(p, i, box, option.Label, func() { s.pick(i) })
+	}
+}
+
+func (s *Screen) drawListed(p *panel, index int, box, label string, choose func()) {
+	if index == s.cursor {
+		p.focus = len(p.lines)
+	}
+	p.clickable(0, p.width, func(int) { choose() })
+	p.wrap("  "+s.button(strconv.Itoa(index+1), index == s.cursor)+" "+box, label, plain)
+}
+
+func (s *Screen) drawSlider(p *panel, item *study.Item) {
+	const span = 51
+	indent := (p.width - span) / 2
+	track := s.theme.Muted.Render("├" + strings.Repeat("─", span-2) + "┤")
+	if value, err := strconv.ParseFloat(s.typed, 64); err == nil && value >= item.Min && value <= item.Max {
+		at := int((value-item.Min)/(item.Max-item.Min)*(span-1) + 0.5)
+		track = s.theme.Accent.Render(strings.Repeat("━", at)+"●") + s.theme.Muted.Render(strings.Repeat("─", span-1-at))
+	}
+	p.add(theme.Centre(s.theme.Bold.Render(s.typed), p.width))
+	p.clickable(indent, span, func(column int) { s.slide(item, item.Min+(item.Max-item.Min)*float64(column)/(span-1)) })
+	p.focus = len(p.lines)
+	p.add(strings.Repeat(" ", indent) + track)
+	ends := *item
+	ends.Low, ends.High = strings.TrimSpace(fmt.Sprint(item.Min, " ", item.Low)), strings.TrimSpace(fmt.Sprint(item.High, " ", item.Max))
+	s.drawEnds(p, &ends, indent, span)
+}
+
+func (s *Screen) drawInput(p *panel, height int) {
+	s.input.SetHeight(height)
+	s.input.Placeholder = plaintext.Line(s.text("type_here"))
+	p.focus = len(p.lines)
+	p.add(theme.Hang("  ", strings.Split(s.input.View(), "\n"))...)
+}

@@ -1,0 +1,202 @@
+// Package participant shows a study's session in a terminal. It knows nothing of
+// results, fits or other people's answers.
+package participant
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/charmbracelet/bubbles/cursor"
+	"github.com/charmbracelet/bubbles/textarea"
+	tea "github.com/charmbracelet/bubbletea"
+	"github.com/charmbracelet/lipgloss"
+
+	"github.com/demur-lab/demur/study"
+	"github.com/demur-lab/demur/tui/internal/theme"
+)
+
+type mode int
+
+const (
+	answering mode = iota
+	identifying
+	inMenu
+	inHelp
+	confirmingWithdrawal
+)
+
+// Screen is a participant's view of their session.
+type Screen struct {
+	ctx     context.Context
+	theme   *theme.Theme
+	session *study.Session
+	text    func(key string, pairs ...any) string
+
+	page     study.Page
+	shownAt  time.Time
+	firstKey time.Duration
+
+	mode mode
+	// focus is the item in hand, or len(page.Items) once the page is complete.
+	focus int
+	// cursor is the option in hand, or -1: nothing is preselected.
+	cursor int
+	// typed holds digits that do not yet make an answer.
+	typed  string
+	input  textarea.Model
+	scroll int
+	// problem is shown until the next key.
+	problem string
+	// zones are the places that can be clicked, as last drawn.
+	zones  []zone
+	closed bool
+}
+
+// New returns the screen for a session.
+func New(ctx context.Context, t *theme.Theme, session *study.Session) *Screen {
+	s := &Screen{ctx: ctx, theme: t, session: session, text: session.Study().Text, input: newInput(t)}
+	s.refresh()
+	if session.NeedsID() {
+		s.mode = identifying
+	}
+	return s
+}
+
+func newInput(t *theme.Theme) textarea.Model {
+	input := textarea.New()
+	input.ShowLineNumbers, input.Prompt, input.CharLimit, input.MaxHeight = false, "┃ ", 5000, 0
+	input.FocusedStyle = textarea.Style{Prompt: t.Accent, Placeholder: t.Muted, Base: lipgloss.NewStyle()}
+	// The clipboard would be this machine's, which need not be the participant's.
+	input.KeyMap.Paste.SetEnabled(false)
+	input.KeyMap.InsertNewline.SetEnabled(false)
+	input.Cursor.SetMode(cursor.CursorStatic)
+	input.Focus()
+	return input
+}
+
+// Closed reports whether the participant has left the final page.
+func (s *Screen) Closed() bool { return s.closed }
+
+// refresh reads the page again, and starts afresh if it is a new one.
+func (s *Screen) refresh() {
+	previous := s.page.Number
+	if s.page = s.session.Page(); s.page.Number == previous {
+		return
+	}
+	s.shownAt, s.firstKey, s.scroll, s.mode = time.Now(), 0, 0, answering
+	s.moveTo(resumeAt(s.page))
+}
+
+// resumeAt returns the item after the last answer that a page has.
+func resumeAt(page study.Page) (next int) {
+	for i, item := range page.Items {
+		if item.Value != "" {
+			next = i + 1
+		} else if !item.Optional {
+			break
+		}
+	}
+	return next
+}
+
+func (s *Screen) item() *study.Item {
+	if s.focus >= len(s.page.Items) {
+		return nil
+	}
+	return &s.page.Items[s.focus]
+}
+
+func isTyped(item *study.Item) bool {
+	return item != nil && (item.Input == study.Number || item.Input == study.FreeText)
+}
+
+func (s *Screen) moveTo(focus int) {
+	s.focus, s.cursor, s.typed = max(0, min(focus, len(s.page.Items))), -1, ""
+	s.input.Reset()
+	if item := s.item(); item != nil && item.Value != study.Declined {
+		s.cursor = slices.IndexFunc(item.Options, func(o study.Option) bool { return o.Value == item.Value })
+		if s.input.SetValue(item.Value); item.Input == study.Slider {
+			s.typed = item.Value
+		}
+	}
+}
+
+// Update handles a key or the mouse.
+func (s *Screen) Update(msg tea.Msg) tea.Cmd {
+	switch msg := msg.(type) {
+	case tea.KeyMsg:
+		s.touch()
+		switch s.mode {
+		case answering:
+			s.answeringKey(msg)
+		case identifying:
+			s.identifyingKey(msg)
+		case inHelp:
+			s.helpKey(theme.Name(msg))
+		default:
+			s.menuKey(theme.Name(msg))
+		}
+	case tea.MouseMsg:
+		s.scroll += theme.Wheel(msg)
+		if i := slices.IndexFunc(s.zones, func(z zone) bool { return z.holds(msg.X, msg.Y) }); i >= 0 && theme.Clicked(msg) {
+			s.touch()
+			s.zones[i].click(msg.X - s.zones[i].x)
+			s.zones = nil // they belong to the frame before the click
+		}
+	}
+	return nil
+}
+
+func (s *Screen) touch() {
+	if s.problem = ""; s.firstKey == 0 {
+		s.firstKey = time.Since(s.shownAt)
+	}
+}
+
+// set gives the item in hand a value, and has it on disk before anything is drawn.
+func (s *Screen) set(value string) bool {
+	err := s.session.Answer(s.item().Name, value, time.Since(s.shownAt))
+	if err == nil {
+		err = s.session.SaveDraft(s.ctx)
+	}
+	s.refresh()
+	return s.succeeded(err)
+}
+
+// answer sets the item in hand and moves to the next.
+func (s *Screen) answer(value string) {
+	if value == "" && !s.item().Optional {
+		s.problem = s.text("error_required")
+	} else if s.set(value) {
+		s.moveTo(s.focus + 1)
+	}
+}
+
+func (s *Screen) confirm() {
+	if s.page.Final {
+		s.closed = true
+		return
+	}
+	err := s.session.Confirm(s.ctx, study.Timing{FirstKey: s.firstKey, Confirm: time.Since(s.shownAt)})
+	s.refresh()
+	if missing, ok := errors.AsType[*study.AnswerError](err); ok {
+		s.moveTo(slices.IndexFunc(s.page.Items, func(item study.Item) bool { return item.Name == missing.Item }))
+	}
+	if errors.Is(err, study.ErrIDTaken) {
+		s.mode, s.problem = identifying, s.text("id_taken")
+		return
+	}
+	s.succeeded(err)
+}
+
+// succeeded shows the error, if there is one.
+func (s *Screen) succeeded(err error) bool {
+	if refused, ok := errors.AsType[*study.AnswerError](err); ok {
+		s.problem = refused.Message
+	} else if err != nil {
+		s.problem = s.text("error_store") + "\n" + err.Error()
+	}
+	return err == nil
+}

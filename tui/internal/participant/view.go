@@ -1,0 +1,160 @@
+package participant
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/charmbracelet/x/ansi"
+
+	"github.com/demur-lab/demur/internal/plaintext"
+	"github.com/demur-lab/demur/study"
+	"github.com/demur-lab/demur/tui/internal/theme"
+)
+
+const (
+	// readingWidth keeps lines short enough to read in a wide window.
+	readingWidth = 96
+	// leastText is how many lines of the text stay in view beside a long question.
+	leastText = 4
+)
+
+// View draws the page: its text above, which scrolls, and its question below.
+func (s *Screen) View(size theme.Size) string {
+	if size.TooSmall() {
+		return s.theme.Enlarge(size, s.text("too_small"))
+	}
+	width := min(size.Inner(), readingWidth)
+	s.input.SetWidth(width - 2)
+	text, question, problem := &panel{width: width}, &panel{width: width}, &panel{width: width}
+	switch s.mode {
+	case answering:
+		s.drawBody(text)
+		s.drawQuestion(question)
+	case identifying:
+		question.wrap("", s.text("id_prompt"), s.theme.Bold.Render)
+		question.add("")
+		s.drawInput(question, 1)
+	case inHelp:
+		text.add(s.theme.Bold.Render(plaintext.Line(s.text("help_title"))), "")
+		text.wrap("", s.text("help"), plain)
+	default:
+		s.drawMenu(question)
+	}
+	if s.problem != "" {
+		problem.wrap(s.theme.Warn.Render("! "), s.problem, s.theme.Warn.Render)
+	}
+
+	screen := &panel{width: width}
+	screen.add(s.header(width), "")
+	room := size.Height - len(screen.lines) - 1 - len(problem.lines)
+	answered := &panel{width: width}
+	if s.mode == answering {
+		s.drawAnswered(answered)
+	}
+	// The question comes first for room, then the text, then earlier answers. Once
+	// the page is complete, those answers are the question.
+	forQuestion := min(len(question.lines), room-min(len(text.lines), leastText))
+	least := min(1, len(answered.lines))
+	if s.item() == nil {
+		least = len(answered.lines)
+	}
+	forAnswered := max(0, min(least, room-forQuestion-min(len(text.lines), leastText)-1))
+	s.placeText(screen, text.lines, room-forQuestion-forAnswered, forQuestion > 0)
+	screen.place(answered, room+2-len(screen.lines)-forQuestion)
+	screen.place(question, forQuestion)
+	screen.add(problem.lines...)
+
+	margin := (size.Width - width) / 2
+	for i := range screen.zones {
+		screen.zones[i].x += margin
+	}
+	s.zones = screen.zones
+	return s.theme.Frame(size, margin, screen.lines, s.theme.KeyLine(s.keys(), width))
+}
+
+func (s *Screen) header(width int) string {
+	const barWidth = 12
+	done := int(s.page.Progress*barWidth + 0.5)
+	bar := s.theme.Accent.Render(strings.Repeat("━", done)) + s.theme.Muted.Render(strings.Repeat("─", barWidth-done))
+	heading := ansi.Truncate(plaintext.Line(s.page.Heading), width/2, "…")
+	return theme.Spread(s.theme.Bold.Render(plaintext.Line(s.session.Study().Title())), heading+"  "+bar, width)
+}
+
+// placeText shows the text from the scroll position. The line below it is empty,
+// or says that there is more.
+func (s *Screen) placeText(screen *panel, lines []string, height int, gap bool) {
+	if len(lines) == 0 {
+		return
+	}
+	if len(lines) < height || len(lines) == height && !gap {
+		screen.add(lines...)
+		if gap {
+			screen.add("")
+		}
+		return
+	}
+	height = max(1, height-1)
+	s.scroll = max(0, min(s.scroll, len(lines)-height))
+	screen.add(lines[s.scroll:min(len(lines), s.scroll+height)]...)
+	arrows := map[bool]string{true: "↑"}[s.scroll > 0] + map[bool]string{true: "↓"}[s.scroll+height < len(lines)]
+	more := plaintext.Line(arrows + " " + s.text("more_text") + " (" + s.text("key_page") + ")")
+	screen.add(theme.Spread("", s.theme.Warn.Render(more), screen.width))
+}
+
+func (s *Screen) drawBody(p *panel) {
+	speakers := 0
+	for _, passage := range s.page.Body {
+		speakers = max(speakers, min(p.width/4, ansi.StringWidth(plaintext.Line(passage.Speaker))))
+	}
+	for i, passage := range s.page.Body {
+		// The two sides of an exchange stand together.
+		if i > 0 && (passage.Speaker == "" || s.page.Body[i-1].Speaker == "") {
+			p.add("")
+		}
+		switch passage.Voice {
+		case study.Narration:
+			p.wrap("", passage.Text, plain)
+		case study.Notice:
+			p.wrap("", passage.Text, s.theme.Good.Bold(true).Render)
+		default:
+			style := map[study.Voice]func(...string) string{study.Person: s.theme.Muted.Render, study.Robot: s.theme.Accent.Render}[passage.Voice]
+			speaker := s.theme.Bold.Render(theme.Pad(plaintext.Line(passage.Speaker), speakers)) + "  "
+			for _, line := range theme.Hang(speaker, theme.Wrap(passage.Text, p.width-speakers-4)) {
+				p.add(style("┃ ") + line)
+			}
+		}
+	}
+}
+
+// drawAnswered lists the answers above the item in hand. A click goes back to one.
+func (s *Screen) drawAnswered(p *panel) {
+	for i, item := range s.page.Items[:s.focus] {
+		p.clickable(0, p.width, func(int) { s.moveTo(i) })
+		shown := ansi.Truncate(plaintext.Line(shownAnswer(&item, s.text)), p.width/3, "…")
+		p.add(theme.Spread(s.theme.Good.Render("✓ ")+s.theme.Muted.Render(plaintext.Line(item.Prompt)), shown, p.width))
+	}
+	p.focus = len(p.lines)
+}
+
+// shownAnswer is an answer as the participant chose it.
+func shownAnswer(item *study.Item, text func(string, ...any) string) string {
+	switch {
+	case item.Value == "":
+		return text("skipped")
+	case item.Value == study.Declined && item.CanDecline:
+		return text("prefer_not_to_say")
+	case item.Options == nil:
+		return item.Value
+	}
+	var labels []string
+	for _, option := range item.Options {
+		switch {
+		case !slices.Contains(strings.Split(item.Value, study.Separator), option.Value):
+		case item.Input == study.Scale:
+			labels = append(labels, strings.TrimSpace(option.Value+" "+option.Label))
+		default:
+			labels = append(labels, option.Label)
+		}
+	}
+	return strings.Join(labels, ", ")
+}

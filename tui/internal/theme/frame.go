@@ -1,0 +1,95 @@
+package theme
+
+import (
+	"strings"
+
+	"github.com/charmbracelet/x/ansi"
+
+	"github.com/demur-lab/demur/internal/plaintext"
+)
+
+// The smallest window that the screens draw in.
+const (
+	MinWidth  = 60
+	MinHeight = 16
+)
+
+// Size is a window's size.
+type Size struct{ Width, Height int }
+
+// TooSmall reports whether the screens cannot be drawn.
+func (s Size) TooSmall() bool { return s.Width < MinWidth || s.Height < MinHeight }
+
+// Inner is the width between the margins.
+func (s Size) Inner() int { return s.Width - 2 }
+
+// Frame sets the lines in the window, at the margin, with the keys on its last line.
+func (t *Theme) Frame(size Size, margin int, lines []string, keys string) string {
+	rows := make([]string, max(1, size.Height))
+	copy(rows, lines)
+	rows[len(rows)-1] = keys
+	for i, row := range rows {
+		if row != "" {
+			rows[i] = ansi.Truncate(strings.Repeat(" ", margin)+row, size.Width, "…")
+		}
+	}
+	return t.inCharset(strings.Join(rows, "\n"))
+}
+
+// Enlarge is the frame for a window that is too small.
+func (t *Theme) Enlarge(size Size, request string) string {
+	return t.Frame(size, 0, Wrap(request+" (60x16)", max(1, size.Width)), "")
+}
+
+// Wrap cleans text and breaks it into lines. The lines of a "- " list hang.
+func Wrap(text string, width int) (lines []string) {
+	for _, line := range strings.Split(plaintext.Clean(text), "\n") {
+		if item, listed := strings.CutPrefix(line, "- "); listed && width > 4 {
+			lines = append(lines, Hang("- ", Wrap(item, width-2))...)
+			continue
+		}
+		for _, wrapped := range strings.Split(ansi.Wrap(line, max(1, width), ""), "\n") {
+			lines = append(lines, strings.TrimRight(wrapped, " "))
+		}
+	}
+	return lines
+}
+
+// Hang puts a lead before the first line, and indents the others to match.
+func Hang(lead string, lines []string) []string {
+	indent := strings.Repeat(" ", ansi.StringWidth(lead))
+	for i := range lines {
+		lines[i], lead = lead+lines[i], indent
+	}
+	return lines
+}
+
+// Each applies a style's Render to every line.
+func Each(render func(...string) string, lines []string) []string {
+	for i := range lines {
+		lines[i] = render(lines[i])
+	}
+	return lines
+}
+
+// Pad fills or cuts text to a width.
+func Pad(text string, width int) string {
+	text = ansi.Truncate(text, max(0, width), "…")
+	return text + strings.Repeat(" ", max(0, width-ansi.StringWidth(text)))
+}
+
+// Centre sets text in the middle of a width.
+func Centre(text string, width int) string {
+	return Pad(strings.Repeat(" ", max(0, width-ansi.StringWidth(text))/2)+text, width)
+}
+
+// Spread sets one text at the left and one at the right. The left one gives way.
+func Spread(left, right string, width int) string {
+	return Pad(left, width-ansi.StringWidth(right)-1) + " " + right
+}
+
+// Window returns at most height lines that include the one in focus.
+func Window(lines []string, focus, height int) []string {
+	first := max(0, min(focus-height/2, len(lines)-height))
+	return lines[first:min(len(lines), first+max(0, height))]
+}

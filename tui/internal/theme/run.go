@@ -1,0 +1,105 @@
+package theme
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"github.com/demur-lab/demur/tui/internal/quietterm"
+)
+
+// Bubble Tea has been initialised by now, since this package imports it.
+func init() { quietterm.Restore() }
+
+// Screen is something that fills the window. It can run alone, or inside another.
+type Screen interface {
+	Update(tea.Msg) tea.Cmd
+	View(Size) string
+	// Closed reports whether the user has left the screen.
+	Closed() bool
+}
+
+// Run shows the screen until it closes, the user presses ctrl+c, or the context
+// ends. The terminal is left as it was found.
+func Run(ctx context.Context, in io.Reader, out io.Writer, screen Screen, first tea.Cmd) error {
+	program := &host{screen: screen, first: first}
+	_, err := tea.NewProgram(program,
+		tea.WithContext(ctx), tea.WithInput(in), tea.WithOutput(out), tea.WithAltScreen(), tea.WithMouseCellMotion(),
+		tea.WithoutSignalHandler(),
+		// At the default 60, waiting for the next frame could alone take 16 ms.
+		tea.WithFPS(120),
+	).Run()
+	if ctx.Err() != nil {
+		return ctx.Err()
+	}
+	return errors.Join(err, program.crash)
+}
+
+// host adapts a Screen to Bubble Tea, and turns a panic into an error.
+type host struct {
+	screen Screen
+	first  tea.Cmd
+	size   Size
+	crash  error
+}
+
+// Crash is the error for a recovered panic.
+func Crash(recovered any) error {
+	return fmt.Errorf("internal error (%v): all that was saved is safe; please report this", recovered)
+}
+
+func (h *host) Init() tea.Cmd { return h.first }
+
+func (h *host) Update(msg tea.Msg) (model tea.Model, cmd tea.Cmd) {
+	defer func() {
+		if recovered := recover(); recovered != nil {
+			h.crash, model, cmd = Crash(recovered), h, tea.Quit
+		}
+	}()
+	messages := []tea.Msg{msg}
+	switch msg := msg.(type) {
+	case tea.WindowSizeMsg:
+		// A terminal that does not know its size reports 0.
+		if h.size = (Size{msg.Width, msg.Height}); msg.Width == 0 || msg.Height == 0 {
+			h.size = Size{80, 24}
+		}
+	case tea.KeyMsg:
+		if msg.Type == tea.KeyCtrlC {
+			return h, tea.Quit
+		}
+		messages = nil
+		for _, press := range Presses(msg) {
+			messages = append(messages, press)
+		}
+	}
+	var cmds []tea.Cmd
+	for _, message := range messages {
+		switch message.(type) {
+		case tea.KeyMsg, tea.MouseMsg:
+			// Nobody should answer a question that they cannot see.
+			if h.size != (Size{}) && h.size.TooSmall() {
+				continue
+			}
+		}
+		if cmds = append(cmds, h.screen.Update(message)); h.screen.Closed() || h.crash != nil {
+			return h, tea.Quit
+		}
+	}
+	return h, tea.Batch(cmds...)
+}
+
+func (h *host) View() (frame string) {
+	defer func() {
+		if recovered := recover(); recovered != nil {
+			h.crash = Crash(recovered)
+			frame = h.crash.Error()
+		}
+	}()
+	if h.size == (Size{}) {
+		return ""
+	}
+	return h.screen.View(h.size)
+}

@@ -1,0 +1,132 @@
+package workbench
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"github.com/demur-lab/demur/data"
+	"github.com/demur-lab/demur/internal/lab"
+	"github.com/demur-lab/demur/internal/plaintext"
+	"github.com/demur-lab/demur/internal/words"
+	"github.com/demur-lab/demur/sim"
+	"github.com/demur-lab/demur/tui/internal/chart"
+	"github.com/demur-lab/demur/tui/internal/theme"
+)
+
+// conditionWidth holds an event's danger and response.
+const conditionWidth = 24
+
+type resultsTab struct {
+	w       *Screen
+	results *lab.Results
+	// empty says why there is nothing to show.
+	empty  string
+	item   string
+	scroll int
+}
+
+func (t *resultsTab) title() string { return "Results" }
+
+func (t *resultsTab) open() tea.Cmd {
+	t.results, t.empty = nil, "Counting the ratings…"
+	if t.w.dataset.Study == "" {
+		t.empty = "There are no ratings yet. Press esc, then take the short study or fill in a simulated pilot."
+		return nil
+	}
+	sample := t.w.dataset.Sample()
+	return t.w.load("results", func(ctx context.Context) (then, error) {
+		results, err := t.w.lab.Results(ctx, sample)
+		if errors.Is(err, lab.ErrNoRatings) {
+			return func() tea.Cmd {
+				t.empty = fmt.Sprintf("No session here is usable yet: %d unfinished, %d excluded. The Study screen resumes a stopped one.", results.Unfinished, results.Excluded)
+				return nil
+			}, nil
+		}
+		return func() tea.Cmd {
+			t.results, t.empty = &results, "These sessions have none of the eight ratings. `demur export` gives their other answers."
+			if items := t.items(); !slices.Contains(items, t.item) && len(items) > 0 {
+				t.item = items[max(0, slices.Index(items, "trust"))]
+			}
+			return nil
+		}, err
+	})
+}
+
+// items are those that anyone rated.
+func (t *resultsTab) items() []string {
+	return slices.DeleteFunc(data.RatingColumns(), func(item string) bool {
+		return t.results == nil || t.results.Stories[item] == nil && t.results.Live[item] == nil
+	})
+}
+
+func (t *resultsTab) keys() []theme.Key {
+	return []theme.Key{
+		{Keys: "←→", Short: "item", Long: "Choose the item. Each bar shows the shares of ratings from 1 (left) to 7, lined up on the 4s."},
+		{Keys: "↑↓", Long: "Scroll."},
+		{Keys: "enter", Short: "fit", Long: "Fit these ratings."},
+		{Keys: "d", Short: "dataset"},
+	}
+}
+
+func (t *resultsTab) press(key string) tea.Cmd {
+	if key == "enter" {
+		return t.w.fit.refit()
+	}
+	if items := t.items(); len(items) > 0 {
+		t.item = items[step(slices.Index(items, t.item), horizontal(key), len(items))]
+	}
+	t.scroll += vertical(key)
+	return nil
+}
+
+func (t *resultsTab) click(int) tea.Cmd { return nil }
+
+func (t *resultsTab) view(width, height int) []string {
+	items := t.items()
+	if len(items) == 0 {
+		return theme.Wrap(t.empty, width)
+	}
+	th, barWidth := t.w.theme, min(width-conditionWidth-14, 80)
+	row := func(label string, tally lab.Tally) string {
+		pad, low, middle, high := chart.Diverging(tally, barWidth)
+		bar := theme.Pad(pad+th.Warn.Render(low)+th.Muted.Render(middle)+th.Accent.Render(high), barWidth)
+		return fmt.Sprintf("%s%s %5.2f %6d", theme.Pad(label, conditionWidth), bar, tally.Mean(), tally.N())
+	}
+	var lines []string
+	danger := labeller{}
+	for _, event := range words.EventOrder() {
+		if tally, rated := t.results.Stories[t.item][lab.Condition{Event: event, Untold: true}]; rated {
+			lines = append(lines, row(danger.label(event, "comply, untold"), tally))
+		}
+		if tally, rated := t.results.Stories[t.item][lab.Condition{Event: event}]; rated {
+			lines = append(lines, row(danger.label(event, words.Response(event)), tally))
+		}
+	}
+	for i, number := range slices.Sorted(maps.Keys(t.results.Live[t.item])) {
+		lines = append(lines, row(fmt.Sprintf("%-7sstep %d", map[bool]string{true: "live"}[i == 0], number), t.results.Live[t.item][number]))
+	}
+	legend := th.Warn.Render("1 █▓▒") + th.Muted.Render("░") + th.Accent.Render("▒▓█ 7")
+	head := []string{
+		t.w.choices(items, slices.Index(items, t.item), width),
+		th.Muted.Render(plaintext.Line(t.results.String())),
+		theme.Pad("", conditionWidth) + theme.Centre(legend, barWidth) + th.Muted.Render("  mean      n"),
+	}
+	return append(head, t.w.scrolled(lines, &t.scroll, height-len(head))...)
+}
+
+// labeller names an event's danger only where it changes.
+type labeller struct{ last string }
+
+func (l *labeller) label(event sim.Event, response string) string {
+	danger := words.Danger(event.Risky())
+	if danger == l.last {
+		return fmt.Sprintf("%-7s%s", "", response)
+	}
+	l.last = danger
+	return fmt.Sprintf("%-7s%s", danger, response)
+}

@@ -1,0 +1,228 @@
+// Package workbench is the researcher's screens: one for each stage of the loop.
+package workbench
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/charmbracelet/bubbles/spinner"
+	tea "github.com/charmbracelet/bubbletea"
+
+	"github.com/demur-lab/demur/data"
+	"github.com/demur-lab/demur/internal/lab"
+	"github.com/demur-lab/demur/sim"
+	"github.com/demur-lab/demur/tui/internal/theme"
+)
+
+// tab is one stage of the loop.
+type tab interface {
+	title() string
+	// open loads what the tab shows. It is called on entry, and when the store changes.
+	open() tea.Cmd
+	press(key string) tea.Cmd
+	// click is given a line of the last view.
+	click(line int) tea.Cmd
+	view(width, height int) []string
+	keys() []theme.Key
+}
+
+// Screen is the workbench.
+type Screen struct {
+	ctx   context.Context
+	theme *theme.Theme
+	lab   *lab.Lab
+	seed  uint64
+	runs  int // of the simulator, so that each has its own luck
+
+	home      *home
+	study     *studyTab
+	results   *resultsTab
+	fit       *fitTab
+	simulator *simulatorTab
+	episodes  *episodesTab
+	current   tab
+
+	overview overview
+	dataset  lab.Dataset
+	// params is the set that the user has put to use, or nil for the default.
+	params *sim.Params
+
+	// child is a session or a replay that has the window, and afterChild follows it.
+	child      theme.Screen
+	afterChild func() tea.Cmd
+
+	tasks   map[string]*task
+	spinner spinner.Model
+	// message is shown until the next key.
+	message              string
+	failed, help, closed bool
+}
+
+// overview is what the store holds, in brief.
+type overview struct {
+	loaded   bool
+	datasets []lab.Dataset
+	fits     []data.Fit
+	episodes int
+}
+
+// fitsOnOffer is how far back the screens go. Older fits are reached by --params.
+const fitsOnOffer = 20
+
+// New returns the workbench, and the command that loads its first screen.
+func New(ctx context.Context, t *theme.Theme, l *lab.Lab, seed uint64) (*Screen, tea.Cmd) {
+	w := &Screen{ctx: ctx, theme: t, lab: l, seed: seed, tasks: map[string]*task{}, spinner: spinner.New(spinner.WithSpinner(spinner.Line))}
+	w.home, w.study, w.results = &home{w: w}, newStudyTab(w), &resultsTab{w: w}
+	w.fit, w.simulator, w.episodes = &fitTab{w: w}, &simulatorTab{w: w}, &episodesTab{w: w}
+	w.current = w.home
+	return w, w.refresh()
+}
+
+func (w *Screen) tabs() []tab {
+	return []tab{w.home, w.study, w.results, w.fit, w.simulator, w.episodes}
+}
+
+// Closed reports whether the user has quit.
+func (w *Screen) Closed() bool { return w.closed }
+
+// refresh reads the store again, and then the current tab.
+func (w *Screen) refresh() tea.Cmd {
+	return w.load("overview", func(ctx context.Context) (then, error) {
+		o, err := readOverview(ctx, w.lab)
+		return func() tea.Cmd {
+			first := !w.overview.loaded
+			w.overview = o
+			same := func(d lab.Dataset) bool { return d.Study == w.dataset.Study && d.Made == w.dataset.Made }
+			if len(o.datasets) > 0 {
+				w.dataset = o.datasets[max(0, slices.IndexFunc(o.datasets, same))]
+			}
+			if first && !w.home.moved {
+				w.home.cursor = w.home.nextStep()
+			}
+			return w.current.open()
+		}, err
+	})
+}
+
+func readOverview(ctx context.Context, l *lab.Lab) (o overview, err error) {
+	o.loaded = true
+	store, err := l.Store(ctx)
+	if errors.Is(err, lab.ErrNoStore) {
+		return o, nil
+	} else if err != nil {
+		return o, err
+	}
+	if o.datasets, err = l.Datasets(ctx); err != nil {
+		return o, err
+	}
+	if o.fits, err = l.Fits(ctx, fitsOnOffer); err != nil {
+		return o, err
+	}
+	_, o.episodes, err = store.Episodes(ctx, data.EpisodeQuery{})
+	return o, err
+}
+
+func (w *Screen) show(t tab) tea.Cmd {
+	w.current = t
+	return t.open()
+}
+
+func (w *Screen) hand(child theme.Screen, after func() tea.Cmd) { w.child, w.afterChild = child, after }
+
+// Update handles a key, the mouse, or the end of some work.
+func (w *Screen) Update(msg tea.Msg) tea.Cmd {
+	switch msg := msg.(type) {
+	case finished:
+		return w.finish(msg)
+	case spinner.TickMsg:
+		if w.tasks[jobTask] == nil {
+			return nil
+		}
+		var cmd tea.Cmd
+		w.spinner, cmd = w.spinner.Update(msg)
+		return cmd
+	}
+	if w.child != nil {
+		cmd := w.child.Update(msg)
+		if w.child.Closed() {
+			w.child = nil
+			return w.afterChild()
+		}
+		return cmd
+	}
+	switch msg := msg.(type) {
+	case tea.KeyMsg:
+		return w.press(theme.Name(msg))
+	case tea.MouseMsg:
+		return w.point(msg)
+	}
+	return nil
+}
+
+func (w *Screen) press(key string) tea.Cmd {
+	w.message = ""
+	if w.help {
+		w.help = false
+		return nil
+	}
+	tabs := w.tabs()
+	switch at := slices.Index(tabs, w.current); key {
+	case "q":
+		w.closed = true
+	case "?":
+		w.help = true
+	case "esc":
+		if job := w.tasks[jobTask]; job != nil {
+			job.cancel()
+			return nil
+		}
+		return w.show(w.home)
+	case "tab":
+		return w.show(tabs[step(at, 1, len(tabs))])
+	case "shift+tab":
+		return w.show(tabs[step(at, -1, len(tabs))])
+	case "d":
+		if datasets := w.overview.datasets; len(datasets) > 0 {
+			w.dataset = datasets[step(slices.Index(datasets, w.dataset), 1, len(datasets))]
+			return w.current.open()
+		}
+	case "f":
+		return w.fit.refit()
+	default:
+		return w.current.press(key)
+	}
+	return nil
+}
+
+func (w *Screen) point(msg tea.MouseMsg) tea.Cmd {
+	switch wheel := theme.Wheel(msg); {
+	case wheel != 0:
+		return w.current.press(map[int]string{-1: "up", 1: "down"}[wheel])
+	case !theme.Clicked(msg) || w.help:
+		return nil
+	case msg.Y > 0:
+		w.message = ""
+		return w.current.click(msg.Y - headerLines)
+	}
+	x := 1
+	for _, t := range w.tabs() {
+		if x += len(t.title()) + 2; msg.X < x {
+			return w.show(t)
+		}
+	}
+	return nil
+}
+
+// step moves round a ring of n places.
+func step(at, by, n int) int { return ((at+by)%n + n) % n }
+
+// vertical returns how far a key moves a cursor or scrolls.
+func vertical(key string) int {
+	const page, far = 10, 1 << 30
+	return map[string]int{"up": -1, "down": 1, "pgup": -page, "pgdown": page, "home": -far, "g": -far, "end": far, "G": far}[key]
+}
+
+func horizontal(key string) int { return map[string]int{"left": -1, "right": 1}[key] }
+
+func within(at, n int) int { return max(0, min(at, n-1)) }

@@ -1,0 +1,70 @@
+package workbench
+
+import (
+	"context"
+	"fmt"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"github.com/demur-lab/demur/internal/lab"
+	"github.com/demur-lab/demur/study"
+	"github.com/demur-lab/demur/tui/internal/participant"
+)
+
+const pilotSize = 60
+
+// takeStudy hands the window to a new session. A study that follows the latest fit
+// runs on the parameter set that the user has put to use, if there is one.
+func (w *Screen) takeStudy(name string) tea.Cmd {
+	chosen := w.params
+	return w.openSession(func(ctx context.Context) (*study.Session, error) {
+		s, err := study.Load(name)
+		if err != nil {
+			return nil, err
+		}
+		if chosen == nil || s.Params() != "latest" {
+			if chosen, err = w.lab.StudyParams(ctx, s, nil); err != nil {
+				return nil, err
+			}
+		}
+		return w.lab.Begin(ctx, s, study.Options{Channel: "terminal", Params: chosen, Seed: w.seed})
+	})
+}
+
+func (w *Screen) resume(session int64) tea.Cmd {
+	return w.openSession(func(ctx context.Context) (*study.Session, error) { return w.lab.Resume(ctx, session) })
+}
+
+func (w *Screen) openSession(open func(context.Context) (*study.Session, error)) tea.Cmd {
+	return w.start("Opening the study", func(ctx context.Context, _ lab.Progress) (then, error) {
+		session, err := open(ctx)
+		return func() tea.Cmd {
+			w.hand(participant.New(w.ctx, w.theme, session), func() tea.Cmd {
+				if session.Code() != "" {
+					w.dataset = lab.Dataset{Study: session.Study().Name()}
+				}
+				if session.Completed() {
+					w.current, w.home.cursor = w.home, stepResults
+					w.say("The session is saved. Press enter to see the results.")
+				}
+				return w.refresh()
+			})
+			return nil
+		}, err
+	})
+}
+
+func (w *Screen) pilot(name string) tea.Cmd {
+	return w.start("Running a simulated pilot", func(ctx context.Context, progress lab.Progress) (then, error) {
+		s, err := study.Load(name)
+		if err != nil {
+			return nil, err
+		}
+		summary, err := w.lab.Pilot(ctx, s, pilotSize, study.PilotOptions{Seed: w.seed}, progress)
+		return func() tea.Cmd {
+			w.dataset, w.home.cursor = lab.Dataset{Study: s.Name(), Made: study.Simulated}, stepResults
+			w.say(fmt.Sprintf("%d simulated participants have completed %s.", summary.Completed, s.Name()))
+			return w.refresh()
+		}, err
+	})
+}

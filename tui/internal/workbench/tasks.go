@@ -1,0 +1,90 @@
+package workbench
+
+import (
+	"context"
+	"errors"
+	"sync/atomic"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"github.com/demur-lab/demur/internal/lab"
+	"github.com/demur-lab/demur/tui/internal/theme"
+)
+
+// then applies the result of background work. It runs on the screen's goroutine,
+// which is the only one that may touch the screen.
+type then func() tea.Cmd
+
+// task is work in the background.
+type task struct {
+	name, label string
+	cancel      context.CancelFunc
+	done, total atomic.Int64
+}
+
+type finished struct {
+	task *task
+	then then
+	err  error
+}
+
+// jobTask names the one task at a time that the user asked for and waits on.
+const jobTask = "job"
+
+// load reads in the background. A newer load of the same name replaces it.
+func (w *Screen) load(name string, work func(context.Context) (then, error)) tea.Cmd {
+	if earlier := w.tasks[name]; earlier != nil {
+		earlier.cancel()
+	}
+	ctx, cancel := context.WithCancel(w.ctx)
+	t := &task{name: name, cancel: cancel}
+	w.tasks[name] = t
+	return func() (msg tea.Msg) {
+		defer cancel()
+		defer func() {
+			if recovered := recover(); recovered != nil {
+				msg = finished{task: t, err: theme.Crash(recovered)}
+			}
+		}()
+		then, err := work(ctx)
+		return finished{t, then, err}
+	}
+}
+
+// start runs a job, with its progress on show. Escape cancels it.
+func (w *Screen) start(label string, work func(context.Context, lab.Progress) (then, error)) tea.Cmd {
+	if w.tasks[jobTask] != nil {
+		return nil
+	}
+	var job *task
+	cmd := w.load(jobTask, func(ctx context.Context) (then, error) {
+		return work(ctx, func(done, total int) {
+			job.done.Store(int64(done))
+			job.total.Store(int64(total))
+		})
+	})
+	job = w.tasks[jobTask]
+	job.label = label
+	return tea.Batch(cmd, w.spinner.Tick)
+}
+
+func (w *Screen) finish(f finished) tea.Cmd {
+	if w.tasks[f.task.name] != f.task {
+		return nil
+	}
+	delete(w.tasks, f.task.name)
+	switch {
+	case f.err == nil:
+		return f.then()
+	case errors.Is(f.err, context.Canceled):
+		w.say("Cancelled.")
+	default:
+		w.message, w.failed = f.err.Error(), true
+	}
+	if f.task.name == jobTask {
+		return w.refresh() // a pilot may have stored some people before it stopped
+	}
+	return nil
+}
+
+func (w *Screen) say(message string) { w.message, w.failed = message, false }

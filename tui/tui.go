@@ -1,0 +1,57 @@
+// Package tui shows the workbench, a participant's session or a replay in a
+// terminal.
+package tui
+
+import (
+	"context"
+	"io"
+
+	"github.com/demur-lab/demur/internal/lab"
+	"github.com/demur-lab/demur/sim"
+	"github.com/demur-lab/demur/study"
+	"github.com/demur-lab/demur/tui/internal/participant"
+	"github.com/demur-lab/demur/tui/internal/replay"
+	"github.com/demur-lab/demur/tui/internal/theme"
+	"github.com/demur-lab/demur/tui/internal/workbench"
+)
+
+// Terminal is where the screens are shown. Each of its methods returns when the
+// user leaves, or with an error when the context ends.
+type Terminal struct {
+	In  io.Reader
+	Out io.Writer
+	// ASCII draws with ASCII characters only, whatever the locale.
+	ASCII bool
+}
+
+// Workbench opens the researcher's screens on the store at that path.
+func (t Terminal) Workbench(ctx context.Context, storePath string, seed uint64) (err error) {
+	l := lab.New(storePath)
+	ctx, stopWork := context.WithCancel(ctx)
+	screen, first := workbench.New(ctx, theme.New(t.ASCII), l, seed)
+	err = theme.Run(ctx, t.In, t.Out, screen, first)
+	stopWork()
+	if closing := l.Close(); err == nil {
+		err = closing
+	}
+	return err
+}
+
+// Participate shows a session, and nothing else: it offers no way into results.
+func (t Terminal) Participate(ctx context.Context, session *study.Session) error {
+	return theme.Run(ctx, t.In, t.Out, participant.New(ctx, theme.New(t.ASCII), session), nil)
+}
+
+// ParticipatePlain tells a session line by line, for screen readers and pipes.
+func (t Terminal) ParticipatePlain(ctx context.Context, session *study.Session) error {
+	return participant.Plain(ctx, t.In, t.Out, session)
+}
+
+// Replay steps through an episode.
+func (t Terminal) Replay(ctx context.Context, trace *sim.Trace) error {
+	exchanges, err := lab.Exchanges(trace)
+	if err != nil {
+		return err
+	}
+	return theme.Run(ctx, t.In, t.Out, replay.New(theme.New(t.ASCII), trace, exchanges), nil)
+}
