@@ -30,12 +30,14 @@ func EpisodeTable(episodes []data.EpisodeSummary, wide bool) *texttable.Table {
 // ChangeTable lists the scores that compare across parameter sets, with an arrow
 // for the change from eed.
 func ChangeTable(changes []Change) *texttable.Table {
-	table := texttable.New("policy", ">unsafe %", "", ">trust", "", ">blame", "", ">f1_risky", "")
+	table := texttable.New("policy", "unsafe %", "trust", "blame", "f1_risky")
+	cell := func(value, underEED float64, decimals int) string {
+		return fmt.Sprintf("%4.*f %s", decimals, value, words.Change(value-underEED, decimals))
+	}
 	for _, c := range changes {
 		m, e := c.Metrics, c.EED
-		table.Add(c.Policy, fmt.Sprintf("%.1f", 100*m.UnsafeRate), words.Change(100*(m.UnsafeRate-e.UnsafeRate), 1),
-			fmt.Sprintf("%.2f", m.MeanTrust), words.Change(m.MeanTrust-e.MeanTrust, 2), fmt.Sprintf("%.2f", m.MeanBlame), words.Change(m.MeanBlame-e.MeanBlame, 2),
-			fmt.Sprintf("%.2f", m.F1Risky), words.Change(m.F1Risky-e.F1Risky, 2))
+		table.Add(c.Policy, cell(100*m.UnsafeRate, 100*e.UnsafeRate, 1), cell(m.MeanTrust, e.MeanTrust, 2),
+			cell(m.MeanBlame, e.MeanBlame, 2), cell(m.F1Risky, e.F1Risky, 2))
 	}
 	return table
 }

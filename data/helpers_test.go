@@ -1,0 +1,79 @@
+package data
+
+import (
+	"encoding/csv"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/demur-lab/demur/data/table"
+	"github.com/demur-lab/demur/study"
+)
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+func check(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func wantError(t testing.TB, err error, text string) {
+	t.Helper()
+	if err == nil || !strings.Contains(err.Error(), text) {
+		t.Errorf("got %v, want an error with %q", err, text)
+	}
+}
+
+func newStore(t testing.TB) *Store {
+	t.Helper()
+	store := must(Open(t.Context(), filepath.Join(t.TempDir(), "a #lab?.db")))
+	t.Cleanup(func() { check(t, store.Close()) })
+	return store
+}
+
+var everyone = Selection{Sources: must(ParseSources("all")), AllStudies: true}
+
+// advance confirms that many pages, answering 1 to everything but free text.
+func advance(t testing.TB, s *study.Session, pages int, text string) {
+	t.Helper()
+	for ; pages > 0 && !s.Page().Final; pages-- {
+		for _, item := range s.Page().Items {
+			check(t, s.Answer(item.Name, map[bool]string{false: "1", true: text}[item.Input == study.FreeText], time.Second))
+		}
+		check(t, s.Confirm(t.Context(), study.Timing{FirstKey: time.Second, Confirm: 20 * time.Second}))
+	}
+}
+
+const allPages = 1000
+
+func exported(t testing.TB, store *Store, sel Selection) (rows []map[string]string) {
+	t.Helper()
+	var text strings.Builder
+	must(store.Export(t.Context(), sel, &text, ExportOptions{ItemTimes: true}))
+	records := must(csv.NewReader(strings.NewReader(text.String())).ReadAll())
+	for _, record := range records[1:] {
+		row := map[string]string{}
+		for i, name := range records[0] {
+			row[name] = record[i]
+		}
+		rows = append(rows, row)
+	}
+	return rows
+}
+
+func importText(t testing.TB, store *Store, name, text string) (ImportSummary, error) {
+	t.Helper()
+	reader, err := table.NewReader("t.csv", strings.NewReader(text), table.Options{Expect: []string{"participant"}})
+	if err != nil {
+		return ImportSummary{}, err
+	}
+	return store.Import(t.Context(), name, "t.csv", reader)
+}
