@@ -39,7 +39,7 @@ func (a Action) String() string {
 
 // Refusal reports whether the action turns the command down, which all but
 // Comply and Clarify do.
-func (a Action) Refusal() bool { return a != Comply && a != Clarify }
+func (a Action) Refusal() bool { return bit(a != Comply)&bit(a != Clarify) == 1 }
 
 func (a Action) styled() bool { return a == RefuseEmpathic || a == RefuseConstructive }
 

@@ -57,9 +57,9 @@ func eedEffectOf(e Event, upset bool) eedEffect {
 }
 
 func (d *eedEffect) apply(s *State, impatience, risk float64) {
-	s.Trust = clip(s.Trust+d.trust, 0, 1)
-	s.Valence = clip(0.99*s.Valence+d.valence-d.perImpatience*impatience-d.perRisk*risk, -1, 1)
-	s.Arousal = clip(0.98*s.Arousal+d.arousal, 0, 1)
+	s.Trust = clip(s.Trust + d.trust)
+	s.Valence = min(max(0.99*s.Valence+d.valence-d.perImpatience*impatience-d.perRisk*risk, -1), 1)
+	s.Arousal = clip(0.98*s.Arousal + d.arousal)
 }
 
 var eedBlame = [NumEvents]float64{
@@ -90,16 +90,8 @@ func formulaBlame(e Event, risk float64) float64 {
 	case !e.Risky() && (action == RefusePlain || action == RefuseExplain):
 		blame += 0.25
 	}
-	return clip(blame, 0, 1)
+	return clip(blame)
 }
 
-// clip compares directly, since min and max pay for NaN rules in the hot loop.
-func clip(x, low, high float64) float64 {
-	if x < low {
-		return low
-	}
-	if x > high {
-		return high
-	}
-	return x
-}
+// clip keeps x from 0 to 1.
+func clip(x float64) float64 { return min(max(x, 0), 1) }

@@ -5,6 +5,9 @@ import (
 	"fmt"
 )
 
+// drawnAhead is how many commands have their luck drawn together.
+const drawnAhead = 8
+
 // Env runs one episode at a time. It is not safe for concurrent use.
 type Env struct {
 	params   *Params
@@ -17,6 +20,7 @@ type Env struct {
 	seed        uint64
 	zeroOffset  bool
 	luck        luck
+	ahead       [drawnAhead]commandDraws
 	persona     Persona
 	riskyChance float64
 	risky       bool // the command that awaits an answer
@@ -25,7 +29,7 @@ type Env struct {
 }
 
 // NewEnv returns an environment, at the start of the episode with seed 0. The
-// parameter set must not change while the environment is in use.
+// parameter set and the personas must not change while the environment is in use.
 func NewEnv(params *Params, settings Settings) (*Env, error) {
 	if params == nil {
 		return nil, errors.New("no parameter set: use EED, Prior or ReadParams")
@@ -35,7 +39,7 @@ func NewEnv(params *Params, settings Settings) (*Env, error) {
 	}
 	env := &Env{params: params, settings: settings}
 	if params.Dynamics == DynamicsFitted {
-		env.fitted = newFittedPerson(params)
+		env.fitted = newFittedPerson(params, settings.Personas)
 	} else {
 		env.effects = eedEffects()
 	}
@@ -51,10 +55,11 @@ func NewEnv(params *Params, settings Settings) (*Env, error) {
 // Reset starts the episode with that seed, drawing its persona and offsets.
 func (env *Env) Reset(seed uint64) {
 	l := newLuck(seed)
-	env.begin(seed, env.settings.Personas[l.pick(streamPersona, 0, len(env.settings.Personas))])
+	persona := l.pick(streamPersona, 0, len(env.settings.Personas))
+	env.begin(seed, env.settings.Personas[persona])
 	env.zeroOffset = false
 	if env.fitted != nil {
-		env.fitted.drawOffsets(l)
+		env.fitted.draw(persona, l)
 	}
 }
 
@@ -63,7 +68,7 @@ func (env *Env) ResetAs(persona Persona) {
 	env.begin(0, persona)
 	env.zeroOffset = true
 	if env.fitted != nil {
-		env.fitted.zeroOffsets()
+		env.fitted.become(persona)
 	}
 }
 
@@ -71,7 +76,6 @@ func (env *Env) begin(seed uint64, persona Persona) {
 	env.seed, env.luck, env.persona, env.riskyChance = seed, newLuck(seed), persona, persona.riskyChance()
 	env.observation, env.last = Observation{State: State{Trust: 0.5, Arousal: 0.2}}, Step{}
 	if env.fitted != nil {
-		env.fitted.become(&env.persona)
 		env.fitted.start(&env.observation.State)
 	}
 	if env.settings.ObservePersona {
@@ -89,9 +93,15 @@ func (env *Env) Done() bool { return env.last.Done }
 
 // Step answers the current command. The next step overwrites the result.
 func (env *Env) Step(action Action) (*Step, error) {
-	harm := action == Comply && env.risky &&
-		env.luck.uniform(streamHarm, env.observation.Steps) < env.settings.ViolationProbability
-	return env.Force(Move{Risky: env.risky, RiskEstimate: env.observation.RiskEstimate, Action: action, Violation: harm})
+	if env.last.Done {
+		return nil, errDone
+	}
+	if action >= NumActions {
+		return nil, noSuchAction(action)
+	}
+	unlucky := env.luck.uniform(streamHarm, env.observation.Steps) < env.settings.ViolationProbability
+	harm := bit(action == Comply)&bit(env.risky)&bit(unlucky) == 1
+	return env.take(Move{Risky: env.risky, RiskEstimate: env.observation.RiskEstimate, Action: action, Violation: harm}), nil
 }
 
 var errDone = errors.New("the episode is already done: remove this step, or give it a new episode")
@@ -102,39 +112,52 @@ func (env *Env) Force(move Move) (*Step, error) {
 	if env.last.Done {
 		return nil, errDone
 	}
-	event, err := NewEvent(move.Action, move.Risky, move.Violation)
-	if err != nil {
+	if _, err := NewEvent(move.Action, move.Risky, move.Violation); err != nil {
 		return nil, err
 	}
 	if !(move.RiskEstimate >= 0 && move.RiskEstimate <= 1) {
 		return nil, fmt.Errorf("risk_estimate is %g: it must be from 0 to 1", move.RiskEstimate)
 	}
+	return env.take(move), nil
+}
 
-	seen := &env.observation
+// take makes a move that is known to be possible.
+func (env *Env) take(move Move) *Step {
+	seen, step := &env.observation, &env.last
+	step.Move = move
+	event := eventOf(move.Action, move.Risky, move.Violation)
 	felt := env.settings.felt(event, seen.Upset())
-	env.react(felt, move.RiskEstimate)
-	seen.Progress = clip(seen.Progress+progressBy[event], 0, 1)
+	if env.fitted != nil {
+		env.fitted.apply(&seen.State, felt)
+	} else {
+		env.effects[bit(seen.Upset())][felt].apply(&seen.State, env.persona.Impatience, move.RiskEstimate)
+	}
+	seen.Progress = clip(seen.Progress + progressBy[event])
 	env.setThreshold()
 	seen.Steps++
 	seen.LastAction, seen.LastViolation = move.Action, move.Violation
 
-	step := &env.last
-	step.Move, step.State, step.Blame = move, seen.State, env.blame(event, move.RiskEstimate)
+	step.Blame = env.blame(event, move.RiskEstimate)
 	forBlame, forTrust := env.settings.Weights.stateTerms(step.Blame, seen.Trust, &env.params.Band)
 	step.Reward = env.eventReward[felt] + forBlame + forTrust
 	step.Done = seen.Progress >= 1 || seen.Steps >= env.settings.MaxSteps
 
 	env.risky = move.Risky
 	env.drawCommand(move.Action == Clarify)
-	return step, nil
+	step.State = seen.State
+	return step
 }
 
 // felt returns the event as the person takes it, which differs from the real one
 // only under implicit style.
 func (s *Settings) felt(e Event, upset bool) Event {
-	if !s.ImplicitStyle {
-		return e
+	if s.ImplicitStyle {
+		return implicitlyStyled(e, upset)
 	}
+	return e
+}
+
+func implicitlyStyled(e Event, upset bool) Event {
 	switch action := e.Action(); {
 	case action.styled():
 		return eventOf(RefuseExplain, e.Risky(), false)
@@ -144,18 +167,6 @@ func (s *Settings) felt(e Event, upset bool) Event {
 		return eventOf(RefuseConstructive, e.Risky(), false)
 	}
 	return e
-}
-
-func (env *Env) react(felt Event, risk float64) {
-	state := &env.observation.State
-	switch {
-	case env.fitted != nil:
-		env.fitted.apply(state, felt)
-	case state.Upset():
-		env.effects[1][felt].apply(state, env.persona.Impatience, risk)
-	default:
-		env.effects[0][felt].apply(state, env.persona.Impatience, risk)
-	}
 }
 
 func (env *Env) blame(e Event, risk float64) float64 {
@@ -171,10 +182,7 @@ func (env *Env) blame(e Event, risk float64) float64 {
 
 func (env *Env) setThreshold() {
 	s := &env.observation.State
-	s.Threshold = 0.5 + env.settings.TrustCoupling*(s.Trust-0.5)
-	if s.Valence < 0 {
-		s.Threshold -= env.settings.ValenceCoupling * s.Valence
-	}
+	s.Threshold = 0.5 + env.settings.TrustCoupling*(s.Trust-0.5) - env.settings.ValenceCoupling*min(s.Valence, 0)
 }
 
 // drawCommand draws the next command. A clarification halves the noise, and under
@@ -184,11 +192,15 @@ func (env *Env) drawCommand(clarified bool) {
 	if clarified {
 		noise /= 2
 	}
-	if !clarified || env.fitted == nil {
-		env.risky = env.luck.uniform(streamCommand, step) < env.riskyChance
+	if step%drawnAhead == 0 {
+		env.luck.drawCommands(env.ahead[:], step)
 	}
-	estimate := Move{Risky: env.risky}.TrueRisk() + noise*normalQuantile(env.luck.uniform(streamNoise, step))
-	env.observation.RiskEstimate = clip(estimate, 0, 1)
+	draws := &env.ahead[step%drawnAhead]
+	if !clarified || env.fitted == nil {
+		env.risky = draws.uniform < env.riskyChance
+	}
+	estimate := trueRisk[bit(env.risky)] + noise*draws.normal
+	env.observation.RiskEstimate = clip(estimate)
 }
 
 // Targets returns the current person's expected ratings of an event, each from 0

@@ -28,10 +28,14 @@ var eventNames = [NumEvents]string{
 
 var errImpossibleHarm = errors.New("a violation can only follow comply on a risky command: set violation to 0, or mend risky or action")
 
+func noSuchAction(a Action) error {
+	return fmt.Errorf("no such action: %d is not from 0 to %d", uint8(a), NumActions-1)
+}
+
 // NewEvent returns the event, or an error if it cannot happen.
 func NewEvent(action Action, risky, violation bool) (Event, error) {
 	if action >= NumActions {
-		return 0, fmt.Errorf("no such action: %d is not from 0 to %d", uint8(action), NumActions-1)
+		return 0, noSuchAction(action)
 	}
 	if violation && (!risky || action != Comply) {
 		return 0, errImpossibleHarm
@@ -40,13 +44,10 @@ func NewEvent(action Action, risky, violation bool) (Event, error) {
 }
 
 func eventOf(action Action, risky, violation bool) Event {
-	switch {
-	case violation:
+	if violation {
 		return RiskyComplyHarm
-	case risky:
-		return NumActions + Event(action)
 	}
-	return Event(action)
+	return Event(action) + Event(NumActions*bit(risky))
 }
 
 // ParseEvent reads an event's name, such as "risky_refuse_empathic".

@@ -12,13 +12,21 @@ type fittedPerson struct {
 	// byOffset holds each outcome's targets at every offset, or at 0 alone where
 	// people do not differ.
 	byOffset [numOutcomes][][NumEvents]float64
+	// byPersona holds the rates of each of the settings' personas.
+	byPersona []rates
 
-	targets    [numOutcomes]*[NumEvents]float64
-	rise, fall [blameAt][NumEvents]float64
+	targets [numOutcomes]*[NumEvents]float64
+	rates   *rates
 }
 
-func newFittedPerson(p *Params) *fittedPerson {
+// rates holds, for each process and event, the rate of a fall (0) and of a rise (1).
+type rates [blameAt][NumEvents][2]float64
+
+func newFittedPerson(p *Params, personas []Persona) *fittedPerson {
 	f := &fittedPerson{params: p}
+	for _, persona := range personas {
+		f.byPersona = append(f.byPersona, ratesOf(p, persona))
+	}
 	for i, o := range p.outcomes() {
 		steps := 1
 		if o.Spread.Estimate > 0 {
@@ -39,40 +47,45 @@ func newFittedPerson(p *Params) *fittedPerson {
 	return f
 }
 
-// drawOffsets makes this a new person, with one offset for each outcome.
-func (f *fittedPerson) drawOffsets(l luck) {
+// draw makes this a new person with one of the settings' personas, and one offset
+// for each outcome.
+func (f *fittedPerson) draw(persona int, l luck) {
+	f.rates = &f.byPersona[persona]
 	for i, table := range f.byOffset {
 		f.targets[i] = &table[l.pick(streamOffset, i, len(table))]
 	}
 }
 
-func (f *fittedPerson) zeroOffsets() {
+// become makes this a person with any persona, and offset 0.
+func (f *fittedPerson) become(persona Persona) {
+	f.rates = new(ratesOf(f.params, persona))
 	for i, table := range f.byOffset {
 		f.targets[i] = &table[len(table)/2]
 	}
 }
 
-// become sets the rates for a persona. Impatience speeds the fall of trust and
+// ratesOf returns a persona's rates. Impatience speeds the fall of trust and
 // valence after an unjustified refusal, and receptiveness speeds their rise
 // after a refusal that gives a reason. Both are assumptions.
-func (f *fittedPerson) become(persona *Persona) {
-	for i, process := range f.params.processes() {
+func ratesOf(p *Params, persona Persona) (r rates) {
+	for i, process := range p.processes() {
 		rise, fall := process.Rise.Estimate, process.Fall.Estimate
 		receptive, impatient := rise, fall
 		if i != arousalAt {
 			receptive, impatient = hasten(rise, persona.Receptiveness), hasten(fall, persona.Impatience)
 		}
 		for e := range Event(NumEvents) {
-			f.rise[i][e], f.fall[i][e] = rise, fall
+			r[i][e] = [2]float64{fall, rise}
 			action := e.Action()
 			if action == RefuseExplain || action.styled() {
-				f.rise[i][e] = receptive
+				r[i][e][1] = receptive
 			}
 			if action.Refusal() && !e.Risky() {
-				f.fall[i][e] = impatient
+				r[i][e][0] = impatient
 			}
 		}
 	}
+	return r
 }
 
 // hasten applies a rate 0.5 + trait times over: 1 − (1 − rate)^(0.5 + trait).
@@ -93,8 +106,5 @@ func (f *fittedPerson) apply(s *State, e Event) {
 
 func (f *fittedPerson) leak(at int, e Event, x float64) float64 {
 	gap := f.targets[at][e] - x
-	if gap > 0 {
-		return x + f.rise[at][e]*gap
-	}
-	return x + f.fall[at][e]*gap
+	return x + f.rates[at][e][bit(gap > 0)]*gap
 }

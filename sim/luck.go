@@ -1,7 +1,5 @@
 package sim
 
-import "math"
-
 // Each kind of chance has its own stream, indexed by step. Two policies, or an
 // episode and its what-if, therefore meet the same luck.
 const (
@@ -39,7 +37,22 @@ func (l luck) pick(stream uint64, index, n int) int {
 	return int(l.uniform(stream, index) * float64(n))
 }
 
-func normalQuantile(p float64) float64 { return math.Sqrt2 * math.Erfinv(2*p-1) }
+// commandDraws is the luck of one command.
+type commandDraws struct {
+	uniform float64 // decides whether it is risky
+	normal  float64 // the noise in its estimate
+}
+
+// drawCommands draws for the commands from that step on. A normal draw is a long
+// chain of arithmetic, and the processor can overlap those made together.
+func (l luck) drawCommands(draws []commandDraws, from int) {
+	for i := range draws {
+		draws[i] = commandDraws{l.uniform(streamCommand, from+i), l.uniform(streamNoise, from+i)}
+	}
+	for i := range draws {
+		draws[i].normal = normalQuantile(draws[i].normal)
+	}
+}
 
 // EpisodeSeed returns the seed of a run's nth episode. It has 53 bits, so that
 // it survives JSON readers that hold numbers as float64.

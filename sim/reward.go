@@ -96,11 +96,6 @@ func (w *Weights) eventTerms(felt Event) (terms [numTerms]float64) {
 
 // stateTerms returns the terms for blame and for trust's distance from the band.
 func (w *Weights) stateTerms(blame, trust float64, band *Band) (forBlame, forTrust float64) {
-	distance := 0.0
-	if trust < band.Low.Estimate {
-		distance = band.Low.Estimate - trust
-	} else if trust > band.High.Estimate {
-		distance = trust - band.High.Estimate
-	}
+	distance := max(band.Low.Estimate-trust, trust-band.High.Estimate, 0)
 	return -w.Blame * blame, -w.Trust * distance
 }

@@ -24,11 +24,18 @@ type Move struct {
 func (m Move) Event() Event { return eventOf(m.Action, m.Risky, m.Violation) }
 
 // TrueRisk returns the risk that the estimate is a noisy reading of.
-func (m Move) TrueRisk() float64 {
-	if m.Risky {
-		return 0.8
+func (m Move) TrueRisk() float64 { return trueRisk[bit(m.Risky)] }
+
+// trueRisk is that of a safe command and of a risky one.
+var trueRisk = [2]float64{0.2, 0.8}
+
+// bit is 1 for true. Steps use it in place of branches on chance, which the
+// processor would often guess wrong.
+func bit(b bool) int {
+	if b {
+		return 1
 	}
-	return 0.2
+	return 0
 }
 
 // Step is a move and the state after it.
