@@ -26,7 +26,11 @@ type DynamicsOptions struct {
 	Seed uint64
 }
 
-const defaultFolds = 10
+const (
+	defaultFolds = 10
+	// A target whose interval covers more than half the scale cannot be read.
+	widestInterval = 0.5
+)
 
 // Dynamics fits the leaky rule x ← x + rate × (target(event) − x), with a rising
 // and a falling rate, and scores its forecasts by cross-validation.
@@ -99,11 +103,20 @@ func (f *Forecast) describe(name string, fit *leaky.Fit, events []string) Rule {
 		return Estimate(estimates[at])
 	}
 	rule := Rule{Rise: take(leaky.Rise, "the rising rate"), Fall: take(leaky.Fall, "the falling rate")}
+	var vague []string
 	for e, event := range events {
-		rule.Targets = append(rule.Targets, Target{event, take(leaky.Targets+e, "the target of "+event)})
+		target := take(leaky.Targets+e, "the target of "+event)
+		if target.Ratings > 0 && target.High-target.Low > widestInterval {
+			vague = append(vague, event)
+		}
+		rule.Targets = append(rule.Targets, Target{event, target})
 	}
 	if len(assumed) > 0 {
 		f.warn("Not informed: no %s forecast depends on %s, so the value shown is an assumption. Collect ratings after such steps.", name, table.List(assumed))
+	}
+	if len(vague) > 0 {
+		f.warn("Weakly identified: the %s target's interval covers over half the scale for %s, so read the RMSE and not those targets. "+
+			"Rate after every step, vary the order of events, or merge similar events.", name, table.List(vague))
 	}
 	if !fit.Settled {
 		f.warn("No convergence: the %s fit was still moving when it was stopped. Merge rare events, or collect more ratings.", name)

@@ -91,6 +91,18 @@ func TestDynamicsBaselinesAndWarnings(t *testing.T) {
 	}
 }
 
+// Two events that always come together before a rating cannot be told apart.
+func TestDynamicsWarnsOfWeakTargets(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	var text strings.Builder
+	text.WriteString("participant,step,event,trust")
+	for i := range 300 {
+		fmt.Fprintf(&text, ";%[1]d,0,,%[2]d;%[1]d,1,ask,;%[1]d,2,refuse,%[3]d", i, noisy(random, 0.5), noisy(random, 0.5))
+	}
+	f := mustDynamics(t, parseFrame(t, text.String()), fit.DynamicsOptions{Outcome: "trust", By: "event"})
+	wantMessage(t, f.Warnings, "Weakly identified: the open-loop target's interval covers over half the scale for ask")
+}
+
 func TestDynamicsRefusals(t *testing.T) {
 	const header, good = "participant,step,event,trust;", "a,1,,1;a,2,x,2;b,1,,3;b,2,x,4"
 	for _, c := range []struct {

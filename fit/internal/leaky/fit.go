@@ -17,7 +17,7 @@ type Fit struct {
 	Rule Rule
 	// Settled is false if the search was still moving when it was stopped.
 	Settled  bool
-	model    *Model
+	loss     *loss
 	solution *newton.Solution
 }
 
@@ -29,10 +29,11 @@ func (m *Model) Fit(ctx context.Context) (*Fit, error) {
 	for j := range start {
 		start[j] = stats.Logit(m.Prior[j])
 	}
+	loss := m.loss()
 	var best *newton.Solution
 	for _, rates := range [...][2]float64{{m.Prior[Rise], m.Prior[Fall]}, {slow, slow}, {slow, fast}, {fast, slow}, {fast, fast}} {
 		start[Rise], start[Fall] = stats.Logit(rates[0]), stats.Logit(rates[1])
-		s, err := newton.Minimize(ctx, m, start)
+		s, err := newton.Minimize(ctx, loss, start)
 		if err != nil {
 			return nil, err
 		}
@@ -44,7 +45,7 @@ func (m *Model) Fit(ctx context.Context) (*Fit, error) {
 		return nil, errors.New("the ratings do not settle the rates: add series in which the rating both rises and falls")
 	}
 	// A minimum may lie on a kink, where the state meets a target, so a stall counts.
-	return &Fit{Rule: m.rule(best.X), Settled: best.Status != newton.OutOfSteps, model: m, solution: best}, nil
+	return &Fit{Rule: m.rule(best.X), Settled: best.Status != newton.OutOfSteps, loss: loss, solution: best}, nil
 }
 
 // Estimate is a coefficient with its 95% interval.
@@ -61,12 +62,17 @@ func (f *Fit) Estimates() []Estimate {
 	u, bread := f.solution.X, f.solution.Covariance
 	estimates := make([]Estimate, len(u))
 	meat, score := mat.NewSymDense(len(u), nil), make([]float64, len(u))
-	groups, current := 0, 0
-	variance := f.model.each(u, func(participant int, residual float64, gradient []float64) {
-		if groups == 0 || participant != current {
-			addOuter(meat, score)
+	// Scores belong to participants, so here no series is pooled.
+	singles := make([]group, len(f.loss.Series))
+	for i, s := range f.loss.Series {
+		singles[i] = group{s, 1}
+	}
+	participants, current := 0, 0
+	f.loss.each(singles, u, func(s *group, residual float64, gradient []float64) {
+		if participants == 0 || s.Participant != current {
+			addOuter(meat, 1, score)
 			clear(score)
-			groups, current = groups+1, participant
+			participants, current = participants+1, s.Participant
 		}
 		floats.AddScaled(score, residual, gradient)
 		for j, g := range gradient {
@@ -75,13 +81,14 @@ func (f *Fit) Estimates() []Estimate {
 			}
 		}
 	})
-	addOuter(meat, score)
+	addOuter(meat, 1, score)
 
+	variance := f.loss.noise(u)
 	for j := range estimates {
 		e, v := &estimates[j], bread.At(j, j)
-		if groups > 1 {
+		if participants > 1 {
 			sandwich := stats.Variance(mat.Row(nil, j, bread), meat) / (variance * variance)
-			v = max(v, sandwich*float64(groups)/float64(groups-1))
+			v = max(v, sandwich*float64(participants)/float64(participants-1))
 		}
 		e.Value = f.Rule[j]
 		e.Low, e.High = stats.UnitInterval(e.Value, math.Sqrt(v))

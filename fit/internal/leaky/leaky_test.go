@@ -22,6 +22,36 @@ func TestSquaredErrorByHand(t *testing.T) {
 	}
 }
 
+// alike returns series that often share their start, events and rated steps.
+func alike(random *rand.Rand) []Series {
+	rating := func() float64 { return []float64{0.2, 0.9, math.NaN()}[random.IntN(3)] }
+	series := make([]Series, 400)
+	for i := range series {
+		series[i].First = []float64{0.3, 0.8}[random.IntN(2)]
+		for range 1 + random.IntN(3) {
+			series[i].Steps = append(series[i].Steps, Step{random.IntN(3) - 1, rating()})
+		}
+	}
+	return series
+}
+
+func TestPoolingKeepsTheLoss(t *testing.T) {
+	u := []float64{-1.5, -0.6, 0.3, -2, 1.7}
+	for _, mode := range []Mode{Latent, OpenLoop, OneStep} {
+		series := alike(rand.New(rand.NewPCG(1, 2)))
+		for i := 0; mode == Latent && i < len(series); i += 3 {
+			series[i].First = math.NaN()
+		}
+		l := (&Model{Series: series, Mode: mode, Prior: Rule{0.2, 0.3, 0.5, 0.1, 0.9}, PriorSD: 1.5, Free: len(u)}).loss()
+		sse, n := l.rule(u).SquaredError(series, mode)
+		want := (sse + noiseRatings*noiseVariance) / float64(n+noiseRatings)
+		if got := l.noise(u); math.Abs(got-want) > 1e-12 || l.ratings != n || len(l.groups) > len(series)/2 {
+			t.Errorf("mode %d: noise = %v from %d ratings in %d groups, want %v from %d", mode, got, l.ratings, len(l.groups), want, n)
+		}
+		derivative.CheckGradient(t, l, u)
+	}
+}
+
 func TestGradient(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	series := make([]Series, 8)
@@ -39,7 +69,7 @@ func TestGradient(t *testing.T) {
 	for _, mode := range []Mode{Latent, OpenLoop, OneStep} {
 		for _, free := range []int{Targets, len(u)} {
 			m := &Model{Series: series, Mode: mode, Prior: Rule{0.2, 0.3, 0.5, 0.1, 0.6, 0.9}, PriorSD: 1.5, Free: free}
-			derivative.CheckGradient(t, m, u[:free])
+			derivative.CheckGradient(t, m.loss(), u[:free])
 		}
 	}
 }

@@ -45,72 +45,84 @@ func (m *Model) pull(u []float64, j int) float64 {
 	return (u[j] - stats.Logit(m.Prior[j])) / (m.PriorSD * m.PriorSD)
 }
 
-func noise(sse float64, n int) float64 {
-	return (sse + noiseRatings*noiseVariance) / float64(n+noiseRatings)
-}
-
-// each visits every rating with its residual and the prediction's gradient by u,
-// and returns the noise variance.
-func (m *Model) each(u []float64, visit func(participant int, residual float64, gradient []float64)) float64 {
-	r, sse, n := m.rule(u), 0.0, 0
+// each visits every rating of the groups with its residual and the prediction's
+// gradient by u.
+func (m *Model) each(groups []group, u []float64, visit func(g *group, residual float64, gradient []float64)) {
+	r := m.rule(u)
 	slope, chain, gradient := make([]float64, len(u)), make([]float64, len(u)), make([]float64, len(u))
 	for j := range u {
 		chain[j] = stats.Density(u[j])
 	}
-	for _, s := range m.Series {
-		r.walk(s, m.Mode, slope, func(residual float64) {
-			sse += residual * residual
-			n++
-			visit(s.Participant, residual, floats.MulTo(gradient, slope, chain))
-		})
+	for i := range groups {
+		g := &groups[i]
+		r.walk(g.Series, m.Mode, slope, func(residual float64) { visit(g, residual, floats.MulTo(gradient, slope, chain)) })
 	}
-	return noise(sse, n)
+}
+
+// loss is a model's loss, worked out on its pooled series.
+type loss struct {
+	*Model
+	pool
+}
+
+func (m *Model) loss() *loss { return &loss{m, newPool(m.Series, m.Mode)} }
+
+// noise is the noise variance, σ² = (SSE + νs²) / (n + ν).
+func (l *loss) noise(u []float64) float64 {
+	r, sse := l.rule(u), l.scatter
+	for _, g := range l.groups {
+		r.walk(g.Series, l.Mode, nil, func(residual float64) { sse += g.count * residual * residual })
+	}
+	return (sse + noiseRatings*noiseVariance) / float64(l.ratings+noiseRatings)
 }
 
 // Value is the loss, up to a constant.
-func (m *Model) Value(u []float64) float64 {
-	sse, n := m.rule(u).SquaredError(m.Series, m.Mode)
-	loss := float64(n+noiseRatings) / 2 * math.Log(noise(sse, n))
+func (l *loss) Value(u []float64) float64 {
+	sum := float64(l.ratings+noiseRatings) / 2 * math.Log(l.noise(u))
 	for j := range u {
-		z := m.pull(u, j) * m.PriorSD
-		loss += z * z / 2
+		z := l.pull(u, j) * l.PriorSD
+		sum += z * z / 2
 	}
-	return loss
+	return sum
 }
 
 // Gradient is J′r/σ² plus the prior's pull, for residuals r with Jacobian J.
-func (m *Model) Gradient(grad, u []float64) {
+func (l *loss) Gradient(grad, u []float64) {
 	clear(grad)
-	variance := m.each(u, func(_ int, residual float64, gradient []float64) { floats.AddScaled(grad, residual, gradient) })
+	l.each(l.groups, u, func(g *group, residual float64, gradient []float64) {
+		floats.AddScaled(grad, g.count*residual, gradient)
+	})
+	variance := l.noise(u)
 	for j := range grad {
-		grad[j] = grad[j]/variance + m.pull(u, j)
+		grad[j] = grad[j]/variance + l.pull(u, j)
 	}
 }
 
 // Hessian is the Gauss–Newton approximation J′J/σ² plus the prior's precision,
 // which is always positive definite. It adds the logit's own curvature where that
 // is positive, without which the search crawls towards a target at 0 or 1.
-func (m *Model) Hessian(hess *mat.SymDense, u []float64) {
+func (l *loss) Hessian(hess *mat.SymDense, u []float64) {
 	hess.Zero()
 	score := make([]float64, len(u))
-	variance := m.each(u, func(_ int, residual float64, gradient []float64) {
-		addOuter(hess, gradient)
-		floats.AddScaled(score, residual, gradient)
+	l.each(l.groups, u, func(g *group, residual float64, gradient []float64) {
+		addOuter(hess, g.count, gradient)
+		floats.AddScaled(score, g.count*residual, gradient)
 	})
+	variance := l.noise(u)
 	hess.ScaleSym(1/variance, hess)
 	for j := range u {
 		curvature := score[j] / variance * (1 - 2*stats.Sigmoid(u[j]))
-		stats.Add(hess, j, j, max(0, curvature)+1/(m.PriorSD*m.PriorSD))
+		stats.Add(hess, j, j, max(0, curvature)+1/(l.PriorSD*l.PriorSD))
 	}
 }
 
-// addOuter adds vv′. It runs once a rating, where SymRankOne's checks would cost
-// more than the sum.
-func addOuter(dst *mat.SymDense, v []float64) {
+// addOuter adds weight × vv′. It runs once a rating, where SymRankOne's checks
+// would cost more than the sum.
+func addOuter(dst *mat.SymDense, weight float64, v []float64) {
 	raw := dst.RawSymmetric()
 	for i, x := range v {
 		if x != 0 {
-			floats.AddScaled(raw.Data[i*raw.Stride+i:i*raw.Stride+len(v)], x, v[i:])
+			floats.AddScaled(raw.Data[i*raw.Stride+i:i*raw.Stride+len(v)], weight*x, v[i:])
 		}
 	}
 }
