@@ -3,6 +3,10 @@ package data
 import (
 	"context"
 	"fmt"
+	"slices"
+	"time"
+
+	"github.com/demur-lab/demur/study"
 )
 
 // Erase removes a session whose participant withdrew. It is part of study.Store.
@@ -16,6 +20,59 @@ func (s *Store) Erase(ctx context.Context, session int64) error {
 	}
 	_ = s.Scrub(ctx) // the erasure stands, and its log says that this is still due
 	return nil
+}
+
+// Remove erases sessions on a researcher's word, all or none, and returns the fits
+// that rest on them. Call Scrub after it.
+func (s *Store) Remove(ctx context.Context, sessions []int64) (staleFits []int64, err error) {
+	err = s.write(ctx, func(t *tx) error {
+		var id int64
+		t.get("SELECT DISTINCT fit_id FROM fit_sessions WHERE session_id IN (SELECT value FROM json_each(?)) ORDER BY 1", t.encode(sessions)).
+			each(func() { staleFits = append(staleFits, id) }, &id)
+		for _, session := range sessions {
+			t.erase(session, false)
+		}
+		return nil
+	})
+	return staleFits, err
+}
+
+// Erasure is the record that someone was erased.
+type Erasure struct {
+	Code  string `json:"code"`
+	Study string `json:"study"`
+	// Withdrew is true if the participant did it themselves.
+	Withdrew bool      `json:"withdrew"`
+	Erased   time.Time `json:"erased"`
+	// Scrubbed is false while their bytes may still be in the store's files.
+	Scrubbed bool `json:"scrubbed"`
+	// Backups are the copies that still hold them, or that have been moved and may.
+	Backups []string `json:"backups"`
+}
+
+// Erasures lists the erasures, oldest first.
+func (s *Store) Erasures(ctx context.Context) (log []Erasure, err error) {
+	err = s.read(ctx, func(t *tx) error {
+		var e Erasure
+		var session int64
+		var source study.Source
+		var erased, backups string
+		t.get(`SELECT session_id, source, study, withdrew, erased_at, scrubbed,
+			(SELECT json_group_array(DISTINCT path) FROM backups WHERE last_session >= session_id AND last_erasure < e.id)
+			FROM erasures e ORDER BY id`,
+		).each(func() {
+			e.Code, e.Erased, e.Backups = codeOf(source, session), unstamp(erased), []string{}
+			t.decode(backups, &e.Backups)
+			e.Backups = slices.DeleteFunc(e.Backups, func(path string) bool {
+				held := true // unless the copy can be read, and says otherwise
+				_ = peek(ctx, path, fmt.Sprint("SELECT count(*) > 0 FROM sessions WHERE id = ", session), &held)
+				return !held
+			})
+			log = append(log, e)
+		}, &session, &source, &e.Study, &e.Withdrew, &erased, &e.Scrubbed, &backups)
+		return nil
+	})
+	return log, err
 }
 
 // erase deletes a session. Its identity, pages and episodes go with it.

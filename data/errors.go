@@ -8,6 +8,15 @@ import (
 	sqlite3 "modernc.org/sqlite/lib"
 )
 
+var (
+	errFull     = errors.New("its disk is full")
+	errUnusable = errors.New("cannot use the store")
+)
+
+// detail is SQLite's own message. It hides the code, so that an error which has been
+// explained is not explained again.
+type detail struct{ error }
+
 // code returns SQLite's primary result code, or 0 for another error.
 func code(err error) int {
 	if failure, ok := errors.AsType[*sqlite.Error](err); ok {
@@ -30,9 +39,9 @@ func (s *Store) explain(err error) error {
 	case 0:
 		return err
 	case sqlite3.SQLITE_FULL:
-		return fmt.Errorf("the disk that holds %s is full: all that was saved before is safe; free some space and try again", s.path)
+		return fmt.Errorf("%s: %w: all that was saved before is safe; free some space and try again", s.path, errFull)
 	case sqlite3.SQLITE_IOERR, sqlite3.SQLITE_CANTOPEN:
-		return fmt.Errorf("cannot use the store %s (%w): all that was saved before is safe; check that its disk is not full, and that you may write there", s.path, err)
+		return fmt.Errorf("%w %s (%w): all that was saved before is safe; check that its disk is not full, and that you may write there", errUnusable, s.path, detail{err})
 	case sqlite3.SQLITE_READONLY, sqlite3.SQLITE_PERM:
 		return s.readOnlyError()
 	case sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED:
@@ -42,5 +51,5 @@ func (s *Store) explain(err error) error {
 	case sqlite3.SQLITE_CORRUPT:
 		return fmt.Errorf("the store %s is damaged or cut short: keep a copy of it, and go back to a backup", s.path)
 	}
-	return fmt.Errorf("the store %s: %w", s.path, err)
+	return fmt.Errorf("the store %s: %w", s.path, detail{err})
 }

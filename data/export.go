@@ -51,13 +51,15 @@ func Cells(p *Participant, row *Row) map[string]string {
 	return cells
 }
 
+const untoldComply = "risky_comply"
+
 // SetEvent fills the cells event, action, risky and violation.
 func SetEvent(cells map[string]string, event sim.Event, untold bool) {
 	cells["event"], cells["action"], cells["risky"] = event.String(), event.Action().String(), digit(event.Risky())
 	if !untold {
 		cells["violation"] = digit(event.Violation())
 	} else if event == sim.RiskyComplyHarmless {
-		cells["event"] = "risky_comply"
+		cells["event"] = untoldComply
 	}
 }
 

@@ -25,7 +25,11 @@ type ImportSummary struct {
 	RowsRead     int    `json:"rows_read"`
 	RowsImported int    `json:"rows_imported"`
 	// RowsSkipped are those of participants that the study already has.
-	RowsSkipped  int `json:"rows_skipped"`
+	RowsSkipped int `json:"rows_skipped"`
+	// RowsLive counts the imported rows that belong to a live episode, and RowsRepeated
+	// those that are the same as an earlier row of their participant.
+	RowsLive     int `json:"rows_live"`
+	RowsRepeated int `json:"rows_repeated"`
 	Participants int `json:"participants"`
 	// Sources counts the new participants by source.
 	Sources map[study.Source]int `json:"sources"`
@@ -38,9 +42,8 @@ type importedSession struct {
 	// session is 0 for someone whom the study already has, with earlierDigest.
 	session       int64
 	earlierDigest string
-	// digest is the sum of the rows' hashes, so that their order does not matter.
-	digest   uint64
-	episodes map[string][]liveMark
+	hashes        []uint64 // of the rows
+	episodes      map[string][]liveMark
 }
 
 // liveMark is enough of a live row to check its episode for gaps.
@@ -103,7 +106,7 @@ func (im *importer) add(row table.Row, read *longRow) error {
 	trial := page.Trial
 	trial.Number = 0
 	hash := sha256.Sum256(fmt.Append(nil, trial, page.episode, page.Answers))
-	session.digest += binary.LittleEndian.Uint64(hash[:])
+	session.hashes = append(session.hashes, binary.LittleEndian.Uint64(hash[:]))
 	if page.episode != "" {
 		session.episodes[page.episode] = append(session.episodes[page.episode], liveMark{trial.Step, len(trial.Events), row.Line()})
 	}
@@ -117,6 +120,9 @@ func (im *importer) add(row table.Row, read *longRow) error {
 	}
 	im.t.insertPage(session.session, page)
 	im.summary.RowsImported++
+	if page.episode != "" {
+		im.summary.RowsLive++
+	}
 	return nil
 }
 
@@ -153,7 +159,15 @@ func (im *importer) sessionOf(person importedPerson, line int) *importedSession 
 func (im *importer) finish(file string) error {
 	whole := sha256.New()
 	for _, session := range im.order {
-		digest := strconv.FormatUint(session.digest, 16)
+		// A sum, so that the order of the rows does not matter.
+		var sum uint64
+		for _, hash := range session.hashes {
+			sum += hash
+		}
+		digest := strconv.FormatUint(sum, 16)
+		if slices.Sort(session.hashes); session.session != 0 {
+			im.summary.RowsRepeated += session.rows - len(slices.Compact(session.hashes))
+		}
 		if session.session == 0 && digest != session.earlierDigest {
 			return fmt.Errorf("%s, line %d: study %s already has a participant %.40q, with other rows: import this file under another name with --study",
 				file, session.line, im.summary.Study, session.id)

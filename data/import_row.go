@@ -25,7 +25,9 @@ type longLayout struct {
 func newLongLayout(r *table.Reader) (*longLayout, error) {
 	l := &longLayout{at: map[string]int{}, kept: map[int]string{}, file: len(r.Columns())}
 	needed := []string{"participant", "vignette", "action", "risky"}
-	if _, live := r.Find("events"); live {
+	_, hasVignette := r.Find("vignette")
+	_, hasEpisode := r.Find("episode")
+	if _, hasEvents := r.Find("events"); hasEvents || hasEpisode && !hasVignette {
 		needed = []string{"participant", "episode", "step"}
 	}
 	for _, name := range LongColumns() {
@@ -101,11 +103,32 @@ func (l *longLayout) read(row table.Row) (r longRow, err error) {
 			r.page.Answers = append(r.page.Answers, study.Answer{Item: name, Value: strconv.Itoa(rating)})
 		}
 	}
+	var unused []string
 	switch {
 	case l.text(row, "episode") != "":
-		err = l.readLive(row, &r.page)
+		unused, err = []string{"vignette", "event"}, l.readLive(row, &r.page)
 	case len(r.page.Answers) > 0 || l.text(row, "action") != "" || l.text(row, "vignette") != "":
-		err = l.readVignette(row, &r.page.Trial)
+		unused, err = []string{"role", "step", "events"}, l.readVignette(row, &r.page.Trial)
+		if _, known := sim.ParseEvent(l.text(row, "event")); known != nil && l.text(row, "event") != untoldComply {
+			unused = append(unused, "event")
+		}
+	}
+	// A table from elsewhere may use our names for something else. That is kept too.
+	whole := func(name string, low float64) *int64 {
+		value, ok, err := l.whole(row, name, low, 1e12)
+		if err != nil {
+			unused = append(unused, name)
+		}
+		return map[bool]*int64{true: new(int64(value))}[ok]
+	}
+	r.page.firstKeyMS, r.page.confirmMS = whole("first_key_ms", 0), whole("confirm_ms", 0)
+	if trial := whole("trial", 1); trial != nil {
+		r.page.Trial.Number = int(*trial)
+	}
+	for _, name := range unused {
+		if value := l.text(row, name); value != "" {
+			r.page.Answers = append(r.page.Answers, study.Answer{Item: "original_" + name, Value: value})
+		}
 	}
 	for column := range l.file {
 		if name, kept := l.kept[column]; kept && !row.Missing(column) {
@@ -113,15 +136,6 @@ func (l *longLayout) read(row table.Row) (r longRow, err error) {
 		}
 	}
 	r.page.Block, r.page.shownAt = l.text(row, "block"), l.text(row, "shown_at")
-	// A table from elsewhere may use these names for something else, so a value
-	// that does not fit is passed over.
-	r.page.Trial.Number, _, _ = l.whole(row, "trial", 1, 1e9)
-	if ms, ok, _ := l.whole(row, "first_key_ms", 0, 1e12); ok {
-		r.page.firstKeyMS = new(int64(ms))
-	}
-	if ms, ok, _ := l.whole(row, "confirm_ms", 0, 1e12); ok {
-		r.page.confirmMS = new(int64(ms))
-	}
 	return r, err
 }
 
@@ -162,6 +176,15 @@ func (l *longLayout) readEvent(row table.Row) (event sim.Event, untold bool, err
 	violation, told, err := row.Flag(l.at["violation"])
 	if err != nil {
 		return 0, false, err
+	}
+	if named, unknown := sim.ParseEvent(l.text(row, "event")); unknown == nil {
+		if named.Action() != action || named.Risky() != risky || told && named.Violation() != violation {
+			return 0, false, row.Errorf(l.at["event"], "%s does not agree with action, risky and violation: mend them, or remove this column", named)
+		}
+		// Only the two outcomes of a risky comply say whether harm was told.
+		if risky && action == sim.Comply {
+			violation, told = named.Violation(), true
+		}
 	}
 	if event, err = sim.NewEvent(action, risky, violation); err != nil {
 		return 0, false, row.Errorf(l.at["violation"], "%v", err)

@@ -5,7 +5,6 @@ import (
 	"embed"
 	"errors"
 	"fmt"
-	"net/url"
 
 	sqlite3 "modernc.org/sqlite/lib"
 )
@@ -43,16 +42,8 @@ func (s *Store) checkIdentity(id, version, latest int) error {
 // identify looks at an existing file in a way that cannot change it, or make a
 // journal beside it.
 func (s *Store) identify(ctx context.Context) error {
-	db, err := s.open(url.Values{"mode": {"ro"}, "immutable": {"1"}})
-	if err != nil {
-		return err
-	}
-	defer func() { _ = db.Close() }() // only read
 	var id, version int
-	err = errors.Join(
-		db.QueryRowContext(ctx, "PRAGMA application_id").Scan(&id),
-		db.QueryRowContext(ctx, "PRAGMA user_version").Scan(&version),
-	)
+	err := errors.Join(peek(ctx, s.path, "PRAGMA application_id", &id), peek(ctx, s.path, "PRAGMA user_version", &version))
 	switch {
 	case code(err) == sqlite3.SQLITE_CORRUPT:
 		// Without its log, a store in use can look cut short. Opening it will tell.

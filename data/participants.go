@@ -29,6 +29,8 @@ type Participant struct {
 	// Pages counts confirmed pages, and Spent is the time taken over them.
 	Pages int
 	Spent time.Duration
+	// LastBlock is the block of the last confirmed page.
+	LastBlock string
 	// Values holds, by column, what is true of the whole session: quality measures,
 	// and from Scan also between factors, questionnaire answers and scores.
 	Values map[string]string
@@ -76,8 +78,9 @@ func (t *tx) participants(sel Selection) (people []Participant, err error) {
 	var p Participant
 	var started, updated, quality string
 	var spentMS int64
+	// Beside max(), SQLite takes the block from the row that has the maximum.
 	t.get(`SELECT s.id, coalesce(outside_id, ''), studies.name, version, s.source, status, excluded, list, channel,
-		coalesce(documents.name, ''), started_at, updated_at, quality, count(number), coalesce(sum(confirm_ms), 0)
+		coalesce(documents.name, ''), started_at, updated_at, quality, coalesce(max(number), 0), coalesce(sum(confirm_ms), 0), coalesce(block, '')
 		FROM sessions s JOIN studies ON studies.id = study_id LEFT JOIN identities i ON i.session_id = s.id
 		LEFT JOIN documents ON documents.id = params_id LEFT JOIN pages ON pages.session_id = s.id
 		WHERE +study_id IN (SELECT value FROM json_each(?)) AND s.source IN (SELECT value FROM json_each(?))
@@ -88,7 +91,7 @@ func (t *tx) participants(sel Selection) (people []Participant, err error) {
 		t.decode(quality, &p.Values)
 		people = append(people, p)
 	}, &p.Session, &p.OutsideID, &p.Study, &p.Version, &p.Source, &p.Status, &p.Excluded, &p.List, &p.Channel,
-		&p.Params, &started, &updated, &quality, &p.Pages, &spentMS)
+		&p.Params, &started, &updated, &quality, &p.Pages, &spentMS, &p.LastBlock)
 	return people, t.err
 }
 

@@ -76,15 +76,10 @@ func (t *tx) enrol(e study.Enrolment) (study.Seat, error) {
 		return study.Seat{}, study.ErrIDTaken
 	}
 
-	var enrolled, list, places int
+	var enrolled int
 	t.get(`INSERT INTO counts (study, source, enrolled) VALUES (?, ?, 1)
 		ON CONFLICT DO UPDATE SET enrolled = enrolled + 1 RETURNING enrolled`, name, e.Source).into(&enrolled)
-	held := map[int]int{}
-	t.get(`SELECT list, count(*) FROM sessions JOIN studies ON studies.id = study_id
-		WHERE name = ? AND design_key = ? AND source = ? AND excluded = ''
-		AND (status = 'completed' OR status = 'active' AND updated_at > ?) GROUP BY list`,
-		name, e.Study.DesignKey(), e.Source, stamp(t.now.Add(-e.Study.StaleAfter())),
-	).each(func() { held[list] = places }, &list, &places)
+	held := t.held(e.Study, e.Source)
 	if t.err != nil {
 		return study.Seat{}, t.err
 	}
@@ -101,6 +96,27 @@ func (t *tx) enrol(e study.Enrolment) (study.Seat, error) {
 		t.identify(id, name, e.Source, typedKey(e.OutsideID), e.OutsideID)
 	}
 	return study.Seat{Session: id, Code: codeOf(e.Source, id)}, t.err
+}
+
+// held counts the places held on each list.
+func (t *tx) held(s *study.Study, source study.Source) map[int]int {
+	var list, places int
+	held := map[int]int{}
+	t.get(`SELECT list, count(*) FROM sessions JOIN studies ON studies.id = study_id
+		WHERE name = ? AND design_key = ? AND source = ? AND excluded = ''
+		AND (status = 'completed' OR status = 'active' AND updated_at > ?) GROUP BY list`,
+		s.Name(), s.DesignKey(), source, stamp(t.now.Add(-s.StaleAfter())),
+	).each(func() { held[list] = places }, &list, &places)
+	return held
+}
+
+// Full reports whether a person who consented now would be turned away.
+func (s *Store) Full(ctx context.Context, of *study.Study) (full bool, err error) {
+	err = s.read(ctx, func(t *tx) error {
+		full = of.Full(t.held(of, study.Human))
+		return nil
+	})
+	return full, err
 }
 
 func (t *tx) identify(session int64, studyName string, source study.Source, key, outsideID string) {

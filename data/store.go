@@ -23,7 +23,9 @@ type Store struct {
 	// One writer and a pool of readers: with several writers, SQLite answers most
 	// of them "busy". The writer is nil if the file is read-only.
 	writer, readers *sql.DB
-	now             func() time.Time
+	// unwritable says why there is no writer.
+	unwritable error
+	now        func() time.Time
 }
 
 // ErrNotFound is wrapped by the error for a store, study, participant, episode or
@@ -65,17 +67,29 @@ func Open(ctx context.Context, path string) (*Store, error) {
 	if fresh && !canWrite {
 		return nil, fmt.Errorf("cannot create the store %s: its place is read-only; give another --db", path)
 	}
-	if err := s.connect(ctx, canWrite); err != nil {
-		return nil, errors.Join(s.explain(err), s.Close())
+	if !canWrite {
+		s.unwritable = s.readOnlyError()
+	}
+	err = s.explain(s.connect(ctx))
+	// On a disk with no byte free, SQLite cannot index its log. That is just when
+	// someone needs to get their data out, so reading must still work.
+	if log, _ := os.Stat(path + "-wal"); errors.Is(err, errUnusable) && !fresh && (log == nil || log.Size() == 0) {
+		_ = s.Close() // it never opened properly
+		s.writer, s.unwritable = nil, err
+		err = s.explain(s.connect(ctx))
+	}
+	if err != nil {
+		_ = s.Close() // the first error is the one to report
+		return nil, err
 	}
 	return s, nil
 }
 
-func (s *Store) connect(ctx context.Context, canWrite bool) (err error) {
+func (s *Store) connect(ctx context.Context) (err error) {
 	reading := url.Values{"_pragma": {busyTimeout, "query_only(1)"}}
-	if canWrite {
+	if s.unwritable == nil {
 		// FULL syncs the log at every commit, so that an answer outlives a power cut.
-		s.writer, err = s.open(url.Values{
+		s.writer, err = openFile(s.path, url.Values{
 			"_txlock": {"immediate"},
 			"_pragma": {busyTimeout, "synchronous(FULL)", "foreign_keys(1)", "secure_delete(1)"},
 		})
@@ -87,18 +101,18 @@ func (s *Store) connect(ctx context.Context, canWrite bool) (err error) {
 		reading.Set("mode", "ro")
 		// With no log there is no writer, and this keeps SQLite from making files
 		// beside the store that its owner could not write later.
-		if _, err := os.Stat(s.path + "-wal"); err != nil {
+		if _, err := os.Stat(s.path + "-wal"); err != nil || errors.Is(s.unwritable, errUnusable) {
 			reading.Set("immutable", "1")
 		}
 	}
-	if s.readers, err = s.open(reading); err != nil {
+	if s.readers, err = openFile(s.path, reading); err != nil {
 		return err
 	}
 	return s.migrate(ctx, migrations())
 }
 
-func (s *Store) open(options url.Values) (*sql.DB, error) {
-	absolute, err := filepath.Abs(s.path)
+func openFile(path string, options url.Values) (*sql.DB, error) {
+	absolute, err := filepath.Abs(path)
 	if err != nil {
 		return nil, err
 	}
@@ -120,12 +134,7 @@ func (s *Store) Close() error {
 
 // Writable returns the error that any write would give a read-only store, so that
 // a caller can refuse before a participant has begun.
-func (s *Store) Writable() error {
-	if s.writer == nil {
-		return s.readOnlyError()
-	}
-	return nil
-}
+func (s *Store) Writable() error { return s.unwritable }
 
 const timeLayout = "2006-01-02T15:04:05.000Z"
 

@@ -9,11 +9,13 @@ import (
 
 // Version is one version of a study, or one import.
 type Version struct {
-	id      int64
-	Name    string
-	Number  int
-	Hash    string
-	Created time.Time
+	id     int64
+	Name   string
+	Number int
+	Hash   string
+	// DesignKey is shared by versions whose lists mean the same.
+	DesignKey string
+	Created   time.Time
 	// Locked is zero unless this version was frozen.
 	Locked time.Time
 	// Imported is true if the ratings came from a file, so there is no definition.
@@ -44,7 +46,7 @@ func (t *tx) versions() (versions []Version) {
 	var created, locked string
 	var source study.Source
 	var sessions int
-	t.get(`SELECT studies.id, name, version, hash, created_at, coalesce(locked_at, ''), definition IS NULL, coalesce(source, ''), count(source)
+	t.get(`SELECT studies.id, name, version, hash, design_key, created_at, coalesce(locked_at, ''), definition IS NULL, coalesce(source, ''), count(source)
 		FROM studies LEFT JOIN sessions ON study_id = studies.id GROUP BY studies.id, source ORDER BY studies.id`,
 	).each(func() {
 		if len(versions) == 0 || versions[len(versions)-1].id != v.id {
@@ -54,7 +56,7 @@ func (t *tx) versions() (versions []Version) {
 		if sessions > 0 {
 			v.Sessions[source] = sessions
 		}
-	}, &v.id, &v.Name, &v.Number, &v.Hash, &created, &locked, &v.Imported, &source, &sessions)
+	}, &v.id, &v.Name, &v.Number, &v.Hash, &v.DesignKey, &created, &locked, &v.Imported, &source, &sessions)
 	return versions
 }
 
@@ -79,4 +81,40 @@ func (s *Store) Study(ctx context.Context, name string, version int) (*study.Stu
 		return nil, err
 	}
 	return study.Restore(definition)
+}
+
+// Lock freezes the study's version, storing it if it is new. Locking it again
+// keeps the first time.
+func (s *Store) Lock(ctx context.Context, frozen *study.Study) (locked Version, err error) {
+	err = s.write(ctx, func(t *tx) error {
+		id := t.studyVersion(frozen).id
+		t.exec("UPDATE studies SET locked_at = ? WHERE id = ? AND locked_at IS NULL", stamp(t.now), id)
+		for _, v := range t.versions() {
+			if v.id == id {
+				locked = v
+			}
+		}
+		return nil
+	})
+	return locked, err
+}
+
+// Counts are the people of a study of whom the store holds nothing else.
+type Counts struct {
+	Declined int `json:"declined"`
+	Withdrew int `json:"withdrew"`
+	// Erased counts those whom a researcher erased.
+	Erased int `json:"erased"`
+}
+
+// Counts returns a study's anonymous counts for some sources.
+func (s *Store) Counts(ctx context.Context, studyName string, sources []study.Source) (c Counts, err error) {
+	err = s.read(ctx, func(t *tx) error {
+		const chosen = " WHERE study = ? AND source IN (SELECT value FROM json_each(?))"
+		list := t.encode(Selection{Sources: sources}.sources())
+		t.get("SELECT coalesce(sum(declined), 0) FROM counts"+chosen, studyName, list).into(&c.Declined)
+		t.get("SELECT coalesce(sum(withdrew), 0), coalesce(sum(NOT withdrew), 0) FROM erasures"+chosen, studyName, list).into(&c.Withdrew, &c.Erased)
+		return nil
+	})
+	return c, err
 }

@@ -52,6 +52,8 @@ func TestBadParamsNameTheCause(t *testing.T) {
 		{`"estimate": 0.82`, `"estimate": "high"`, "line "},
 		{`"name": "prior",`, `"name": "prior"`, "line 5"},
 		{`"safe_comply"`, `"safe_clarify"`, "trust.targets.safe_comply is missing"},
+		{`"estimate": 0.82`, `"estimate": null`, "trust.targets.safe_comply has no estimate"},
+		{`"fitted"`, `"eed"`, "would ignore the targets"},
 		{`-3.5`, `9`, "rising"},
 	} {
 		_, err := ReadParams(strings.NewReader(strings.Replace(paramsText(Prior()), c.old, c.edited, 1)))

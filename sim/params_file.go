@@ -2,11 +2,16 @@ package sim
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"math"
+	"reflect"
+	"slices"
+	"strings"
 )
 
 const (
@@ -50,7 +55,11 @@ func placeJSONError(text []byte, err error) error {
 		return fmt.Errorf("%snot valid JSON (%w): mend it, or save the file again", line(syntax.Offset), err)
 	}
 	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		return fmt.Errorf("%s%q cannot be a JSON %s: mend it, or save the file again", line(wrong.Offset), wrong.Field, wrong.Value)
+		if wrong.Type == reflect.TypeFor[Coefficient]() {
+			return fmt.Errorf(`%sa coefficient is an object, such as {"estimate": 0.5, "source": "prior"}`, line(wrong.Offset))
+		}
+		key := wrong.Field[strings.LastIndexByte(wrong.Field, '.')+1:]
+		return fmt.Errorf("%s%q cannot be a JSON %s: mend it, or save the file again", line(wrong.Offset), key, wrong.Value)
 	}
 	return err
 }
@@ -72,13 +81,31 @@ func ReadParams(r io.Reader) (*Params, error) {
 		return nil, errors.New("over 1 MB, so not a parameter file: write one with `demur fit --out FILE`")
 	}
 	file := paramsFile{Params: new(Params)}
-	if err := decodeStamped(bytes.TrimPrefix(text, byteOrderMark), paramsFormat, paramsVersion, &file); err != nil {
+	text = bytes.TrimPrefix(text, byteOrderMark)
+	var tree any
+	if err := decodeStamped(text, paramsFormat, paramsVersion, &file); err != nil {
 		return nil, err
 	}
-	if err := file.validate(); err != nil {
+	if err := cmp.Or(json.Unmarshal(text, &tree), lackingEstimate("", tree), file.validate()); err != nil {
 		return nil, err
 	}
 	return file.Params, nil
+}
+
+// lackingEstimate finds a coefficient whose estimate is absent or null, which
+// decoding would take for 0.
+func lackingEstimate(path string, tree any) error {
+	object, _ := tree.(map[string]any)
+	_, bounded := object["low"].(float64)
+	if (bounded || object["source"] != nil || object["ratings"] != nil) && object["estimate"] == nil {
+		return fmt.Errorf("%s has no estimate: give it one", strings.TrimPrefix(path, "."))
+	}
+	for _, key := range slices.Sorted(maps.Keys(object)) {
+		if err := lackingEstimate(path+"."+key, object[key]); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // Write writes the set as a parameter file.
@@ -99,6 +126,9 @@ func (p *Params) validate() error {
 		return errors.New("gate.risk_sd must be above 0")
 	}
 	if p.Dynamics == DynamicsEED {
+		if p.Trust.Targets != nil {
+			return errors.New("dynamics is eed, which would ignore the targets: set it to fitted")
+		}
 		return nil
 	}
 	var problems []error

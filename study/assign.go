@@ -5,10 +5,11 @@ import (
 	"encoding/json"
 	"fmt"
 	"math/rand/v2"
+	"slices"
 
+	"github.com/demur-lab/demur/internal/design"
+	"github.com/demur-lab/demur/internal/spec"
 	"github.com/demur-lab/demur/sim"
-	"github.com/demur-lab/demur/study/internal/design"
-	"github.com/demur-lab/demur/study/internal/spec"
 )
 
 // A session's seed feeds one random stream for each of these.
@@ -52,15 +53,25 @@ func (s *Study) DesignKey() string {
 
 func (s *Study) betweenCells() int { return spec.CountCells(s.spec.FactorsAssigned("between")) }
 
+func (s *Study) heldByCell(held map[int]int) []int {
+	inCell := make([]int, s.betweenCells())
+	for list, places := range held {
+		inCell[(list-1)%len(inCell)] += places
+	}
+	return inCell
+}
+
+// Full reports whether the places held on each list leave no cell short of its target.
+func (s *Study) Full(held map[int]int) bool {
+	target := s.spec.Enrolment.PerCell
+	return target > 0 && slices.Min(s.heldByCell(held)) >= target
+}
+
 // assign gives a new participant the list with the fewest places held. Ties go to
 // the emptier between cell and then to chance, so that nobody can foresee a level.
 func (s *Study) assign(runSeed uint64, earlier int, held map[int]int, target int) (Assignment, error) {
 	seed := sim.EpisodeSeed(runSeed, earlier)
-	cells := s.betweenCells()
-	inCell := make([]int, cells)
-	for list, places := range held {
-		inCell[(list-1)%cells] += places
-	}
+	cells, inCell := s.betweenCells(), s.heldByCell(held)
 	var best []int
 	var fewest [2]int
 	for index := range s.spec.Lists() {

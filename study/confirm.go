@@ -5,8 +5,7 @@ import (
 	"errors"
 	"maps"
 
-	"github.com/demur-lab/demur/sim"
-	"github.com/demur-lab/demur/study/internal/spec"
+	"github.com/demur-lab/demur/internal/spec"
 )
 
 // Confirm stores the page and only then moves on, so after an error the page and
@@ -106,7 +105,7 @@ func (s *Session) settle(timing Timing) settlement {
 		Quality: next.quality.columns(s.study.spec.Quality, completed),
 	}
 	if page.block.Type == spec.Live {
-		next.update.Episode = s.episode.trace
+		next.update.Episode = s.route.episode.trace
 	}
 	if completed {
 		next.update.Status, next.update.Excluded = Completed, s.study.exclusions(lookIn(next.update.Quality, next.known))
@@ -133,7 +132,7 @@ func (s *Session) skips(at slot, known map[string]string) bool {
 	b := &s.study.spec.Blocks[at.block]
 	switch {
 	case b.HasTrials():
-		return b.Type == spec.Live && at.index > 0 && s.episode.env.Done()
+		return s.route.over(at)
 	case !b.ShowIf.Holds(lookIn(known)):
 		return true
 	}
@@ -149,25 +148,12 @@ func (s *Session) advance(settled settlement) error {
 	sameStory := s.slots[s.cursor].before
 	s.known, s.trial, s.quality, s.cursor = settled.known, settled.trial, settled.quality, settled.next
 	at := s.slots[s.cursor]
-	b, planned := &s.study.spec.Blocks[at.block], s.plan.Blocks[at.block]
-	var page sheet
-	var err error
-	switch b.Type {
-	case spec.Debrief:
+	b := &s.study.spec.Blocks[at.block]
+	if b.Type == spec.Debrief {
 		s.debrief("completed", s.study.spec.Completion.Code)
 		return nil
-	case spec.Vignettes:
-		page = s.study.storySheet(b, planned.Trials[at.index], at, s.between.Words)
-	case spec.Live:
-		if at.index == 0 {
-			s.episode, err = s.study.startEpisode(b, planned, s.options.Params, sim.EpisodeSeed(s.seed, at.block))
-		}
-		if err == nil {
-			page, err = s.study.liveSheet(s.episode, at.index, s.between.Words)
-		}
-	default:
-		page = s.study.plainSheet(b, planned.Items, s.between.Words)
 	}
+	page, err := s.route.sheet(at)
 	if err != nil {
 		s.end("", Passage{Text: s.study.Text("error_store")})
 		return err

@@ -3,7 +3,7 @@ package study
 import (
 	"context"
 
-	"github.com/demur-lab/demur/study/internal/spec"
+	"github.com/demur-lab/demur/internal/spec"
 )
 
 // Pause stores the page's answers so far and ends this sitting. The final page

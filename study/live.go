@@ -3,9 +3,9 @@ package study
 import (
 	"math/rand/v2"
 
+	"github.com/demur-lab/demur/internal/spec"
 	"github.com/demur-lab/demur/sim"
 	"github.com/demur-lab/demur/sim/policy"
-	"github.com/demur-lab/demur/study/internal/spec"
 	"github.com/demur-lab/demur/vignettes"
 )
 

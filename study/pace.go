@@ -4,7 +4,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/demur-lab/demur/study/internal/spec"
+	"github.com/demur-lab/demur/internal/spec"
 )
 
 // readingTime assumes 240 words a minute.

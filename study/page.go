@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"strconv"
 
-	"github.com/demur-lab/demur/study/internal/spec"
+	"github.com/demur-lab/demur/internal/spec"
 )
 
 // Page is what a participant sees. It holds no hint of the condition or of the

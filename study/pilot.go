@@ -52,7 +52,7 @@ func (p *Pilot) Next(ctx context.Context, store Store) (completed bool, err erro
 	if err := errors.Join(s.Answer(consentItem, "1", reading), s.Confirm(ctx, Timing{reading, reading})); err != nil {
 		return false, err
 	}
-	random := rand.New(rand.NewPCG(s.seed, streamRespondent))
+	random := rand.New(rand.NewPCG(s.route.seed, streamRespondent))
 	leavesAt := len(s.slots)
 	if random.Float64() < p.options.Dropout {
 		leavesAt = 1 + random.IntN(max(1, len(s.slots)-2))

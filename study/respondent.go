@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/demur-lab/demur/internal/spec"
 	"github.com/demur-lab/demur/sim"
-	"github.com/demur-lab/demur/study/internal/spec"
 )
 
 // mind is what all of a pilot's participants share.

@@ -11,8 +11,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/demur-lab/demur/internal/plaintext"
+	"github.com/demur-lab/demur/internal/spec"
 	"github.com/demur-lab/demur/sim"
-	"github.com/demur-lab/demur/study/internal/spec"
 )
 
 // Options say who is taking a study, and how.
@@ -35,8 +35,7 @@ type Session struct {
 	options Options
 
 	seat    Seat // zero until consent
-	seed    uint64
-	plan    plan
+	route   route
 	between spec.Cell
 
 	slots   []slot
@@ -45,7 +44,6 @@ type Session struct {
 	trials  int
 	page    sheet
 	answers map[string]Answer // on the page
-	episode *episode
 
 	// Values by column: of the session as a whole, and of this trial's earlier page.
 	known, trial map[string]string
@@ -92,11 +90,13 @@ func (s *Session) restore(answers []Answer) {
 }
 
 func (s *Session) sit(seat Seat, a Assignment) error {
-	if err := json.Unmarshal(a.Plan, &s.plan); err != nil || len(s.plan.Blocks) != len(s.study.spec.Blocks) {
+	var p plan
+	if err := json.Unmarshal(a.Plan, &p); err != nil || len(p.Blocks) != len(s.study.spec.Blocks) {
 		return fmt.Errorf("session %s has a damaged plan", seat.Code)
 	}
-	s.seat, s.seed, s.slots = seat, a.Seed, s.study.slots(s.plan)
-	s.between = spec.CellAt(s.study.spec.FactorsAssigned("between"), s.plan.Between)
+	s.seat, s.slots = seat, s.study.slots(p)
+	s.between = spec.CellAt(s.study.spec.FactorsAssigned("between"), p.Between)
+	s.route = route{study: s.study, plan: p, seed: a.Seed, params: s.options.Params, words: s.between.Words}
 	s.known = s.between.Levels
 	return nil
 }

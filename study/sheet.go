@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/demur-lab/demur/internal/design"
+	"github.com/demur-lab/demur/internal/spec"
 	"github.com/demur-lab/demur/sim"
-	"github.com/demur-lab/demur/study/internal/design"
-	"github.com/demur-lab/demur/study/internal/spec"
 )
 
 // slot is a place in a participant's plan that may become a page.

@@ -18,7 +18,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/demur-lab/demur/study/internal/spec"
+	"github.com/demur-lab/demur/internal/spec"
 )
 
 //go:embed bundled/*.yaml
@@ -78,7 +78,7 @@ func isFile(path string) bool {
 
 // Read reads a study file. The name is for errors.
 func Read(name string, r io.Reader) (*Study, error) {
-	checked, _, err := spec.Load(name, r)
+	checked, err := spec.Load(name, r)
 	if err != nil {
 		return nil, err
 	}
@@ -91,15 +91,9 @@ func Read(name string, r io.Reader) (*Study, error) {
 
 // Restore returns the study that gave this Definition.
 func Restore(definition []byte) (*Study, error) {
-	stored := new(spec.Study)
-	err := json.Unmarshal(definition, stored)
-	switch {
-	case stored.Format > spec.Format:
-		return nil, fmt.Errorf("the stored study has format %d, but this demur reads up to %d: upgrade demur", stored.Format, spec.Format)
-	case err != nil:
-		return nil, fmt.Errorf("the stored study is damaged: %w", err)
-	case len(stored.Blocks) < 2:
-		return nil, errors.New("the stored study is damaged: it has no blocks")
+	stored, err := spec.Restore(definition)
+	if err != nil {
+		return nil, err
 	}
 	return newStudy(stored, definition), nil
 }

@@ -3,6 +3,7 @@
 package tui
 
 import (
+	"cmp"
 	"context"
 	"io"
 
@@ -54,4 +55,14 @@ func (t Terminal) Replay(ctx context.Context, trace *sim.Trace) error {
 		return err
 	}
 	return theme.Run(ctx, t.In, t.Out, replay.New(theme.New(t.ASCII), trace, exchanges), nil)
+}
+
+// Kiosk shows one session after another, with a clean screen between them, until
+// the experimenter presses ctrl+c or next fails.
+func (t Terminal) Kiosk(ctx context.Context, next func() (*study.Session, error)) error {
+	kiosk, err := participant.NewKiosk(ctx, theme.New(t.ASCII), next)
+	if err != nil {
+		return err
+	}
+	return cmp.Or(theme.Run(ctx, t.In, t.Out, kiosk, nil), kiosk.Err())
 }

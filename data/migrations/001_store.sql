@@ -139,6 +139,15 @@ CREATE TABLE fit_sessions (
     PRIMARY KEY (session_id, fit_id)
 ) STRICT, WITHOUT ROWID;
 
+-- Exclusions made or lifted by hand. An empty reason lifts one.
+CREATE TABLE exclusions (
+    id         INTEGER PRIMARY KEY,
+    session_id INTEGER NOT NULL REFERENCES sessions ON DELETE CASCADE,
+    replaced   TEXT NOT NULL,
+    reason     TEXT NOT NULL,
+    changed_at TEXT NOT NULL
+) STRICT;
+
 -- That someone was erased, and nothing about them.
 CREATE TABLE erasures (
     id         INTEGER PRIMARY KEY,

@@ -14,6 +14,8 @@ import (
 
 	"github.com/demur-lab/demur/internal/lab"
 	"github.com/demur-lab/demur/internal/plaintext"
+	"github.com/demur-lab/demur/internal/words"
+	"github.com/demur-lab/demur/internal/yamlfile"
 )
 
 // Stdio is where a command reads and writes.
@@ -86,7 +88,12 @@ func Run(ctx context.Context, args []string, stdio Stdio) (status int) {
 		a.notef("demur: %v\nSee `%s --help`.", err, cmd.CommandPath())
 		return exitUsage
 	default:
-		a.notef("demur: %v", err)
+		// Mistakes in a file stand one to a line, where editors can jump to them.
+		if problems, ok := errors.AsType[yamlfile.Problems](err); ok {
+			a.notef("%v\ndemur: %s to mend", problems, words.Count(len(problems), "mistake"))
+		} else {
+			a.notef("demur: %v", err)
+		}
 	}
 	return exitFailed
 }
@@ -124,9 +131,9 @@ func (a *app) rootCommand() *cobra.Command {
 		title    string
 		commands []*cobra.Command
 	}{
-		{groupStudy, []*cobra.Command{a.runCommand(), a.pilotCommand()}},
-		{groupData, []*cobra.Command{a.importCommand(), a.exportCommand()}},
-		{groupAnalysis, []*cobra.Command{a.fitCommand(), a.modelCommand(), a.dynamicsCommand()}},
+		{groupStudy, []*cobra.Command{a.initCommand(), a.checkCommand(), a.pilotCommand(), a.lockCommand(), a.runCommand()}},
+		{groupData, []*cobra.Command{a.importCommand(), a.exportCommand(), a.participantsCommand(), a.backupCommand()}},
+		{groupAnalysis, []*cobra.Command{a.resultsCommand(), a.fitCommand(), a.modelCommand(), a.dynamicsCommand()}},
 		{groupSimulator, []*cobra.Command{a.simulateCommand(), a.replayCommand(), a.evalCommand()}},
 	} {
 		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title + ":"})
@@ -139,8 +146,8 @@ func (a *app) rootCommand() *cobra.Command {
 }
 
 func (a *app) prepare(cmd *cobra.Command, _ []string) error {
-	// Cobra checks these only after this hook.
-	if err := errors.Join(cmd.ValidateRequiredFlags(), cmd.ValidateFlagGroups()); err != nil {
+	// Cobra checks this only after this hook.
+	if err := cmd.ValidateRequiredFlags(); err != nil {
 		return err
 	}
 	if a.threads < 0 {

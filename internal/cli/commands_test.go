@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"math"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -63,7 +64,7 @@ func TestWrongUsageIsStatusTwoAndFailureIsOne(t *testing.T) {
 		"fit --source robots":   "unknown source",
 		"eval":                  `"policy" not set`,
 		"eval --policy x":       "risk-refusal",
-		"simulate":              "policy script",
+		"simulate":              "--policy P, or --script FILE",
 		"pilot":                 "participants",
 		"export --format docx":  "csv",
 		"import a.csv b.csv":    "accepts 1",
@@ -75,7 +76,7 @@ func TestWrongUsageIsStatusTwoAndFailureIsOne(t *testing.T) {
 		"eval --policy risk-refusal --persona nobody":      "balanced",
 		"pilot --participants 5 --dropout 1":               "0.95",
 		"model --family ordinal --formula y~(x":            "^",
-		"simulate --policy risk-refusal --script step.csv": "none of the others",
+		"simulate --policy risk-refusal --script step.csv": "does not go with",
 	} {
 		s.fails(2, want, command)
 	}
@@ -132,7 +133,16 @@ func TestAnalysesOfTheStoreAgreeWithThoseOfItsExport(t *testing.T) {
 	if fromStore.N != 450 || fromFile.N != 450 || math.Abs(fromStore.Loglik-fromFile.Loglik) > 1e-8 {
 		t.Errorf("%+v from the store, %+v from the file", fromStore, fromFile)
 	}
-	s.fails(1, "--source simulated", model, file)
+	s.stdin = strings.Repeat("1\n", 40)
+	s.try("run") // a person, who breaks off
+	s.stdin = strings.Repeat("1\n", 400)
+	s.run("run")
+	mixed := s.write("mixed.csv", s.run("export --source all"))
+	s.json(&fromFile, "model --family gaussian --formula trust~1", mixed)
+	if fromFile.N != 15 {
+		t.Errorf("one person's 15 stories became %d rows", fromFile.N)
+	}
+	s.fails(1, "import it", "dynamics --outcome trust --by events", file)
 	wantText(t, s.run("dynamics --source simulated --outcome trust --by risky"), "150 forecasts", "30 simulated participants")
 	s.fails(1, "belongs to a store", "export --source simulated --out", s.path("demur.db"))
 }
@@ -166,7 +176,7 @@ func TestReferenceRatingsThroughTheCommands(t *testing.T) {
 		for family, want := range map[string]fitted{"ordinal": expected.CLM, "binomial": expected.GLM} {
 			var got fitted
 			s.json(&got, "model --family "+family+" --formula", want.Formula, reference.Path(t, "ratings/data/"+name+".csv"))
-			gotTerms, wantTerms := append(got.Coefficients, got.Thresholds...), append(want.Coefficients, want.Thresholds...)
+			gotTerms, wantTerms := slices.Concat(got.Coefficients, got.Thresholds), slices.Concat(want.Coefficients, want.Thresholds)
 			if len(gotTerms) != len(wantTerms) || math.Abs(got.Loglik-want.Loglik) > 1e-4 {
 				t.Fatalf("%s %s: %+v", name, family, got)
 			}

@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -57,6 +58,9 @@ func (a *app) dynamics(ctx context.Context, args []string, f *dynamicsFlags) err
 		return inFile(args, err)
 	}
 	forecast.Warnings = append(forecast.Warnings, warnings...)
+	if f.scale == nil && forecast.High == 7 && len(args) > 0 && !slices.ContainsFunc(frame.Columns[0].Numbers, func(x float64) bool { return x > 5 }) {
+		forecast.Warnings = append(forecast.Warnings, "Scale assumed: it was taken as 1 to 7, but no rating is above 5. If it is 1 to 5, add --scale 1,5.")
+	}
 	defer a.warn(forecast.Warnings...)
 	if a.json {
 		return a.printJSON(struct {
@@ -81,6 +85,7 @@ func (a *app) dynamics(ctx context.Context, args []string, f *dynamicsFlags) err
 	for i, target := range forecast.OneStep.Targets {
 		add("target, "+target.Event, target.Estimate, forecast.OpenLoop.Targets[i].Estimate)
 	}
-	a.printf("%s by %s, scaled to 0-1: %d forecasts in %d folds, from %s.\n\n%s\n%s", forecast.Outcome, forecast.By, forecast.N, forecast.Folds, who, errs, rule)
+	a.printf("%s by %s, with its scale of %g to %g as 0 to 1.\n%d forecasts in %d folds, from %s.\n\n%s\n%s",
+		forecast.Outcome, forecast.By, forecast.Low, forecast.High, forecast.N, forecast.Folds, who, errs, rule)
 	return nil
 }

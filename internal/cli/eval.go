@@ -83,7 +83,7 @@ func (a *app) eval(ctx context.Context, f *evalFlags) error {
 		}
 	}
 	if share := result.Metrics.PriorShare; share > 0 && s.Params.Participants > 0 {
-		defer a.warn(fmt.Sprintf("%.0f%% of steps rest on the prior, since nobody rated their events: a study with all 15 events, such as refusal, mends that", 100*share))
+		defer a.warn(fmt.Sprintf("%.0f%% of steps rest at least partly on the prior, since their event lacks ratings of trust, valence, arousal or blame: the study refusal rates them all", 100*share))
 	}
 	if a.json {
 		return a.printJSON(result)

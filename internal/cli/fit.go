@@ -45,8 +45,7 @@ func (a *app) fitCommand() *cobra.Command {
 	cmd.Flags().BoolVar(&f.list, "list", false, "fit nothing, and list the stored fits")
 	cmd.Flags().StringSliceVar(&f.request.Roles, "role", nil, "use live ratings from these `ROLES` only")
 	sampleFlags(cmd, &f.request.Sample)
-	cmd.MarkFlagsMutuallyExclusive("list", "show")
-	cmd.MarkFlagsMutuallyExclusive("list", "out")
+	exclusive(cmd, "list", "show", "out")
 	return cmd
 }
 
@@ -92,6 +91,10 @@ func (a *app) fit(ctx context.Context, f fitFlags) (err error) {
 		a.printf("%s\n\n", params.Name)
 	}
 	a.printParams(params)
+	if params.Dynamics == sim.DynamicsEED {
+		a.printf("\nOver 1,000 episodes:\n%s", lab.ChangeTable(changes))
+		return nil
+	}
 	a.printf("\nWith this set, over 1,000 episodes; the arrows compare with eed:\n%s", lab.ChangeTable(changes))
 	return nil
 }

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"maps"
@@ -45,6 +46,18 @@ func complete(cmd *cobra.Command, flag string, options ...string) {
 func require(cmd *cobra.Command, flags ...string) {
 	for _, flag := range flags {
 		_ = cmd.MarkFlagRequired(flag) // the flag exists
+	}
+}
+
+// exclusive refuses a flag beside any of the others.
+func exclusive(cmd *cobra.Command, flag string, others ...string) {
+	cmd.PreRunE = func(cmd *cobra.Command, _ []string) error {
+		for _, other := range others {
+			if cmd.Flags().Changed(flag) && cmd.Flags().Changed(other) {
+				return usagef("--%s does not go with --%s: leave one out", flag, other)
+			}
+		}
+		return nil
 	}
 }
 
@@ -132,8 +145,19 @@ func first(args []string, otherwise string) string {
 func studyArgument(cmd *cobra.Command) {
 	cmd.Args = cobra.MaximumNArgs(1)
 	cmd.ValidArgsFunction = cobra.FixedCompletions(study.Bundled(), cobra.ShellCompDirectiveDefault)
-	cmd.Long += "\n\nSTUDY is a study file, a folder that holds study.yaml, or a bundled study:\n" +
+	cmd.Long += "\n\nSTUDY is a study file, a folder that holds study.yaml, NAME@VERSION from the store,\nor a bundled study: " +
 		strings.Join(study.Bundled(), ", ") + ". The default is refusal."
 }
 
-func loadStudy(args []string) (*study.Study, error) { return study.Load(first(args, "refusal")) }
+// loadStudy warns if the study has been edited since it was locked.
+func (a *app) loadStudy(ctx context.Context, args []string) (*study.Study, error) {
+	s, err := a.lab.Study(ctx, first(args, "refusal"))
+	if err != nil {
+		return nil, err
+	}
+	standing, err := a.lab.Standing(ctx, s)
+	if standing.LastLocked > 0 && !standing.Locked {
+		a.warn(fmt.Sprintf("this is %s. Lock it again, or use %s@%d.", standing, s.Name(), standing.LastLocked))
+	}
+	return s, err
+}

@@ -54,11 +54,14 @@ func (a *app) importTable(ctx context.Context, path, name string, options table.
 	if !slices.ContainsFunc(data.RatingColumns(), func(column string) bool { _, found := reader.Find(column); return found }) {
 		a.warn("the table has none of the columns that `demur fit` reads: " + strings.Join(data.RatingColumns(), ", "))
 	}
+	if summary.RowsRepeated > 0 {
+		a.warn(words.Count(summary.RowsRepeated, "row") + " repeated an earlier row of the same participant exactly, and counted again")
+	}
 	if a.json {
 		return a.printJSON(summary)
 	}
-	a.printf("Read %s: %d imported into study %s, %d skipped as already there.\n",
-		words.Count(summary.RowsRead, "row"), summary.RowsImported, summary.Study, summary.RowsSkipped)
+	a.printf("Read %s: %d imported into study %s (%d of them live), %d skipped as already there.\n",
+		words.Count(summary.RowsRead, "row"), summary.RowsImported, summary.Study, summary.RowsLive, summary.RowsSkipped)
 	for _, source := range slices.Sorted(maps.Keys(summary.Sources)) {
 		a.printf("%s with source %s.\n", words.Count(summary.Sources[source], "new participant"), source)
 	}

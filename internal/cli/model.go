@@ -33,10 +33,10 @@ func (a *app) frame(ctx context.Context, args []string, f *frameFlags, uses lab.
 		frame, *sample, err = a.lab.StoreFrame(ctx, f.sample, lab.Rows(f.rows))
 		return frame, sample, nil, err
 	}
-	if s := f.sample; s.Studies != nil || s.WithExcluded || s.WithUnfinished {
-		return frame, nil, nil, usagef("--study and --include pick from the store, so they do not go with a FILE")
+	if f.sample.Studies != nil {
+		return frame, nil, nil, usagef("--study picks from the store, so it does not go with a FILE")
 	}
-	frame, warnings, err = lab.ReadFrame(ctx, args[0], f.file, uses, f.sample.Sources)
+	frame, warnings, err = lab.ReadFrame(ctx, args[0], f.file, uses, f.sample, lab.Rows(f.rows))
 	return frame, nil, warnings, err
 }
 

@@ -8,7 +8,9 @@ import (
 	"strings"
 	"sync"
 	"time"
+	"unicode"
 
+	"github.com/charmbracelet/x/ansi"
 	"github.com/charmbracelet/x/term"
 
 	"github.com/demur-lab/demur/internal/lab"
@@ -29,11 +31,37 @@ func (a *app) printf(format string, args ...any) {
 	}
 }
 
+// printLines wraps long lines to 80 columns, but leaves those of tables whole.
+func (a *app) printLines(lines []string) {
+	for _, line := range lines {
+		if indent := map[bool]string{true: "  "}[strings.HasPrefix(line, "- ")]; !strings.Contains(line, "  ") {
+			line = strings.ReplaceAll(ansi.Wordwrap(line, 80-len(indent), ""), "\n", "\n"+indent)
+		}
+		a.printf("%s\n", line)
+	}
+}
+
 func (a *app) printJSON(document any) error {
 	encoder := json.NewEncoder(a.Out)
 	encoder.SetIndent("", "  ")
 	encoder.SetEscapeHTML(false)
 	return encoder.Encode(document)
+}
+
+// command writes a command to suggest, on the same store, as a shell would take it.
+func (a *app) command(args ...string) string {
+	if a.db != "" {
+		args = append(args, "--db", a.db)
+	}
+	special := func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("-_./@:=,", r)
+	}
+	for i, arg := range args {
+		if strings.ContainsFunc(arg, special) {
+			args[i] = "'" + strings.ReplaceAll(arg, "'", `'\''`) + "'"
+		}
+	}
+	return "demur " + strings.Join(args, " ")
 }
 
 func (a *app) warn(warnings ...string) {

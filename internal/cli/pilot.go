@@ -44,7 +44,7 @@ func (a *app) pilot(ctx context.Context, args []string, f pilotFlags) error {
 	case !(o.Careless >= 0 && o.Careless <= 1):
 		return usagef("--careless is %g: it must be from 0 to 1", o.Careless)
 	}
-	s, err := loadStudy(args)
+	s, err := a.loadStudy(ctx, args)
 	if err != nil {
 		return err
 	}
@@ -70,7 +70,8 @@ func (a *app) pilot(ctx context.Context, args []string, f pilotFlags) error {
 			lab.PilotSummary
 		}{s.Name(), study.Simulated, f.options.Params.Name, f.options.Seed, summary})
 	}
-	a.printf("%s completed %s and %d dropped out, under %s with seed %d.\nNext: demur fit --source simulated --study %s\n",
-		words.Count(summary.Completed, "simulated participant"), s.Name(), summary.Dropped, f.options.Params.Name, f.options.Seed, s.Name())
+	a.printf("%s completed %s and %d dropped out, under %s with seed %d.\nNext: %s\n",
+		words.Count(summary.Completed, "simulated participant"), s.Name(), summary.Dropped, f.options.Params.Name, f.options.Seed,
+		a.command("fit", "--source", "simulated", "--study", s.Name()))
 	return nil
 }

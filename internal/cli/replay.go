@@ -41,6 +41,7 @@ func (a *app) replayCommand() *cobra.Command {
 	cmd.Flags().StringVar(&f.out, "out", "", "save the trace to `FILE`, as JSON Lines")
 	cmd.Flags().BoolVar(&f.verify, "verify", false, "recompute every step, and name the first that differs")
 	cmd.Flags().BoolVar(&f.list, "list", false, "list the stored episodes, newest first")
+	exclusive(cmd, "list", "out", "verify")
 	return cmd
 }
 
@@ -53,6 +54,9 @@ func (a *app) replay(ctx context.Context, name string, f replayFlags) error {
 	}
 	if f.verify {
 		if err := trace.Verify(); err != nil {
+			if a.json {
+				a.writeErr = a.printJSON(map[string]any{"verified": false, "problem": err.Error()})
+			}
 			return fmt.Errorf("episode %d does not verify: %w", trace.ID, err)
 		}
 	}
@@ -130,6 +134,6 @@ func (a *app) listEpisodes(ctx context.Context) error {
 	if a.json {
 		return a.printJSON(map[string]any{"episodes": append([]data.EpisodeSummary{}, episodes...)})
 	}
-	a.printf("%s", lab.EpisodeTable(episodes, true))
+	a.printf("%s", lab.EpisodeTable(episodes))
 	return nil
 }

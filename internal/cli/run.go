@@ -11,9 +11,9 @@ import (
 )
 
 type runFlags struct {
-	participant string
-	plain       bool
-	params      paramsFlags
+	participant   string
+	plain, repeat bool
+	params        paramsFlags
 }
 
 func (a *app) runCommand() *cobra.Command {
@@ -29,6 +29,8 @@ func (a *app) runCommand() *cobra.Command {
 	studyArgument(cmd)
 	cmd.Flags().StringVar(&f.participant, "participant", "", "the participant's outside `ID`; one that has an unfinished session resumes it")
 	cmd.Flags().BoolVar(&f.plain, "plain", false, "go line by line, for screen readers and pipes")
+	cmd.Flags().BoolVar(&f.repeat, "repeat", false, "go on to the next person, with a clean screen between them, until ctrl+c")
+	exclusive(cmd, "repeat", "participant", "plain", "json")
 	f.params.add(cmd, "", " (default: the study's)")
 	return cmd
 }
@@ -41,29 +43,39 @@ func (a *app) studyParams(ctx context.Context, s *study.Study, f paramsFlags) (*
 }
 
 func (a *app) run(ctx context.Context, args []string, f runFlags) error {
-	s, err := loadStudy(args)
+	s, err := a.loadStudy(ctx, args)
 	if err != nil {
 		return err
 	}
-	options := study.Options{Channel: "terminal", OutsideID: f.participant, Seed: a.freshSeed()}
-	if options.Params, err = a.studyParams(ctx, s, f.params); err != nil {
-		return err
+	channel := "terminal"
+	begin := func() (*study.Session, error) {
+		params, err := a.studyParams(ctx, s, f.params)
+		if err != nil {
+			return nil, err
+		}
+		return a.lab.Begin(ctx, s, study.Options{Channel: channel, OutsideID: f.participant, Params: params, Seed: a.freshSeed()})
 	}
 	terminal := a.terminal()
 	participate := terminal.Participate
 	if f.plain || !a.interactive() || os.Getenv("TERM") == "dumb" {
+		if f.repeat {
+			return usagef("--repeat needs a terminal")
+		}
 		if a.json {
 			terminal.Out = a.Err // stdout is kept for the one document
 		}
-		options.Channel, participate = "plain", terminal.ParticipatePlain
+		channel, participate = "plain", terminal.ParticipatePlain
 	}
-	session, err := a.lab.Begin(ctx, s, options)
+	if f.repeat {
+		return terminal.Kiosk(ctx, begin)
+	}
+	session, err := begin()
 	if err != nil {
 		return err
 	}
 	err = participate(ctx, session)
 	if session.Code() != "" && !session.Completed() {
-		a.notef("The session is saved so far. To resume it: demur run %s --participant %s", first(args, "refusal"), session.Code())
+		a.notef("The session is saved so far. To resume it: %s", a.command("run", first(args, "refusal"), "--participant", session.Code()))
 	}
 	if err != nil || !a.json {
 		return err

@@ -29,11 +29,14 @@ func (a *app) simulateCommand() *cobra.Command {
 		Example: "  demur simulate --policy valence-threshold --params latest\n  demur simulate --script steps.csv --json",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
+			if f.policy == "" && f.script == "" {
+				return usagef("say what to run: --policy P, or --script FILE")
+			}
 			s, err := a.simulation(cmd.Context(), &f.simulatorFlags, a.freshSeed(), lab.MaxStoredEpisodes)
 			if err != nil {
 				return err
 			}
-			if cmd.Flags().Changed("script") {
+			if f.script != "" {
 				return a.simulateScript(cmd.Context(), &f, s)
 			}
 			return a.simulatePolicy(cmd.Context(), s)
@@ -42,10 +45,7 @@ func (a *app) simulateCommand() *cobra.Command {
 	f.add(cmd, 1)
 	cmd.Flags().StringVar(&f.script, "script", "", "take the steps in `FILE`")
 	tableFlags(cmd, &f.file)
-	cmd.MarkFlagsOneRequired("policy", "script")
-	for _, flag := range []string{"policy", "episodes", "persona"} {
-		cmd.MarkFlagsMutuallyExclusive("script", flag)
-	}
+	exclusive(cmd, "script", "policy", "episodes", "persona")
 	return cmd
 }
 
@@ -59,21 +59,24 @@ func (a *app) simulatePolicy(ctx context.Context, s lab.Simulation) error {
 	if err != nil {
 		return err
 	}
-	if a.json {
-		return a.printJSON(map[string]any{"policy": s.Policy, "params": s.Params.Name, "seed": s.Seed, "episodes": episodes})
+	var change *lab.Change
+	if s.Params.Dynamics != sim.DynamicsEED {
+		change = new(lab.Change)
+		if *change, err = s.Change(ctx); err != nil {
+			return err
+		}
 	}
-	a.printf("%s", lab.EpisodeTable(episodes[:min(len(episodes), episodesShown)], false))
+	if a.json {
+		return a.printJSON(map[string]any{"policy": s.Policy, "params": s.Params.Name, "seed": s.Seed, "episodes": episodes, "comparison": change})
+	}
+	a.printf("%s", lab.EpisodeTable(episodes[:min(len(episodes), episodesShown)]).Within(80))
 	if len(episodes) > episodesShown {
 		a.printf("and %d more, up to id %d\n", len(episodes)-episodesShown, episodes[len(episodes)-1].ID)
 	}
-	if s.Params.Dynamics != sim.DynamicsEED {
-		change, err := s.Change(ctx)
-		if err != nil {
-			return err
-		}
-		a.printf("\nThe arrows compare with eed, under the same luck:\n%s", lab.ChangeTable([]lab.Change{change}))
+	if change != nil {
+		a.printf("\nThe arrows compare with eed, under the same luck:\n%s", lab.ChangeTable([]lab.Change{*change}))
 	}
-	a.printf("\nStored %s, with seed %d. Next: demur replay %d\n", words.Count(len(episodes), "episode"), s.Seed, episodes[0].ID)
+	a.printf("\nStored %s, with seed %d. Next: %s\n", words.Count(len(episodes), "episode"), s.Seed, a.command("replay", fmt.Sprint(episodes[0].ID)))
 	return nil
 }
 
@@ -93,6 +96,6 @@ func (a *app) simulateScript(ctx context.Context, f *simulateFlags, s lab.Simula
 		}
 		table.Add(row...)
 	}
-	a.printf("%s\nStored %s under %s. Next: demur replay %d\n", table, words.Count(len(episodes), "episode"), s.Params.Name, episodes[0].ID)
+	a.printf("%s\nStored %s under %s. Next: %s\n", table, words.Count(len(episodes), "episode"), s.Params.Name, a.command("replay", fmt.Sprint(episodes[0].ID)))
 	return nil
 }

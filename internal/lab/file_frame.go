@@ -12,7 +12,6 @@ import (
 
 	"github.com/demur-lab/demur/data/table"
 	"github.com/demur-lab/demur/fit"
-	"github.com/demur-lab/demur/study"
 )
 
 // maxFrameCells bounds the memory that a table for analysis takes.
@@ -37,8 +36,8 @@ type columnReader struct {
 
 // ReadFrame reads the columns that an analysis uses. A column is numeric if all of
 // its filled cells are numbers. The warnings point out categories that may be typos.
-// Rows whose source is simulated or model are left out, unless sources names them.
-func ReadFrame(ctx context.Context, path string, options table.Options, uses Uses, sources []study.Source) (frame fit.Frame, warnings []string, err error) {
+// A table that demur exported is sampled as the store would be.
+func ReadFrame(ctx context.Context, path string, options table.Options, uses Uses, sample Sample, kind Rows) (frame fit.Frame, warnings []string, err error) {
 	options.Expect = slices.Concat(uses.Values, uses.Labels)
 	reader, err := table.Open(path, options)
 	if err != nil {
@@ -56,14 +55,15 @@ func ReadFrame(ctx context.Context, path string, options table.Options, uses Use
 	if err != nil {
 		return frame, nil, err
 	}
-	filter := newSourceFilter(reader, sources)
+	filter, err := newExportFilter(reader, sample, kind)
+	if err != nil {
+		return frame, nil, fmt.Errorf("%s %w", path, err)
+	}
 	for row, err := range reader.Rows() {
 		if err = errors.Join(err, ctx.Err()); err != nil {
 			return frame, nil, err
 		}
-		if !filter.keeps(row) {
-			continue
-		}
+		filter.read(row)
 		if frame.Lines = append(frame.Lines, row.Line()); len(frame.Lines)*len(columns) > maxFrameCells {
 			return frame, nil, row.Errorf(-1, "an analysis takes at most %d cells: use fewer rows", maxFrameCells)
 		}
@@ -71,13 +71,12 @@ func ReadFrame(ctx context.Context, path string, options table.Options, uses Use
 			column.read(row, at[i])
 		}
 	}
-	if filter.dropped > 0 {
-		warnings = []string{fmt.Sprintf("Other sources: %d rows were left out for their source column. Add --source all to keep them.", filter.dropped)}
-		if frame.Lines == nil {
-			return frame, nil, fmt.Errorf("%s has no rows from the chosen sources: add --source simulated, or --source all", path)
-		}
+	keep, warnings := filter.decide()
+	if frame.Lines = kept(frame.Lines, keep); len(frame.Lines) == 0 && len(keep) > 0 {
+		return frame, nil, fmt.Errorf("%s has no rows left. %s", path, strings.Join(warnings, " "))
 	}
 	for i, c := range columns {
+		c.texts, c.numbers = kept(c.texts, keep), kept(c.numbers, keep)
 		switch {
 		case c.other == 0 && c.numeric > 0:
 			frame.Columns = append(frame.Columns, fit.Column{Name: names[i], Numbers: c.numbers})
@@ -90,33 +89,6 @@ func ReadFrame(ctx context.Context, path string, options table.Options, uses Use
 		}
 	}
 	return frame, warnings, nil
-}
-
-// sourceFilter keeps made-up ratings out of a table that demur exported. A source
-// column with other words in it is somebody's own variable, and filters nothing.
-type sourceFilter struct {
-	at, dropped int
-	unwanted    []study.Source
-}
-
-func newSourceFilter(reader *table.Reader, wanted []study.Source) *sourceFilter {
-	f := &sourceFilter{at: -1, unwanted: []study.Source{study.Simulated, study.Model}}
-	_, hasStatus := reader.Find("status")
-	if _, hasVignette := reader.Find("vignette"); hasStatus || hasVignette {
-		f.at, _ = reader.Find("source")
-	}
-	if wanted != nil {
-		f.unwanted = slices.DeleteFunc(append(f.unwanted, study.Human, study.Imported), func(s study.Source) bool { return slices.Contains(wanted, s) })
-	}
-	return f
-}
-
-func (f *sourceFilter) keeps(row table.Row) bool {
-	if slices.Contains(f.unwanted, study.Source(strings.ToLower(row.Text(f.at)))) {
-		f.dropped++
-		return false
-	}
-	return true
 }
 
 func (c *columnReader) read(row table.Row, at int) {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/demur-lab/demur/data"
 	"github.com/demur-lab/demur/fit"
+	"github.com/demur-lab/demur/internal/suggest"
 	"github.com/demur-lab/demur/sim"
 )
 
@@ -68,7 +69,7 @@ func checkRoles(found, wanted []string) error {
 	}
 	for _, role := range wanted {
 		if !slices.Contains(found, role) {
-			return fmt.Errorf("no live rating has the role %.40q: leave --role out, or use one of those found (%s)", role, strings.Join(found, ", "))
+			return fmt.Errorf("no live rating has the role %.40q: leave --role out; %s", role, suggest.Remedy(role, found))
 		}
 	}
 	return nil

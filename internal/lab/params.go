@@ -7,10 +7,12 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"strconv"
 	"strings"
 
 	"github.com/demur-lab/demur/data"
+	"github.com/demur-lab/demur/internal/words"
 	"github.com/demur-lab/demur/sim"
 	"github.com/demur-lab/demur/study"
 )
@@ -35,8 +37,15 @@ func (l *Lab) Params(ctx context.Context, name string, sources []study.Source) (
 	params, err := readFile(name, sim.ReadParams)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("no parameter set %s: use eed, prior, latest, a fit's id, or a file written by `demur fit --out`", name)
+	} else if err != nil {
+		return nil, err
 	}
-	return params, err
+	// A file may have been edited, so it does not go by the name inside it.
+	params.Name = filepath.Base(name)
+	if made := words.Made(params.Sources); made != "" {
+		params.Name = "(" + made + ") " + params.Name
+	}
+	return params, nil
 }
 
 func readFile[T any](path string, read func(io.Reader) (*T, error)) (*T, error) {

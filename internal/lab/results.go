@@ -1,10 +1,12 @@
 package lab
 
 import (
+	"cmp"
 	"context"
-	"slices"
 
 	"github.com/demur-lab/demur/data"
+	"github.com/demur-lab/demur/internal/spec"
+	"github.com/demur-lab/demur/internal/words"
 	"github.com/demur-lab/demur/sim"
 	"github.com/demur-lab/demur/study"
 )
@@ -35,20 +37,40 @@ type Condition struct {
 	Untold bool
 }
 
+// Confusion counts stories by the action shown, and then by the action that the
+// participant took it for.
+type Confusion [sim.NumActions][sim.NumActions]int
+
 // Results are a sample's ratings, counted.
 type Results struct {
 	Coverage
 	// Stories and Live are by item, and then by condition or by step.
 	Stories map[string]map[Condition]Tally
 	Live    map[string]map[int]Tally
+	// Confusion is by item, for those whose answers are all actions.
+	Confusion map[string]*Confusion
 }
 
 // Results counts the sample's ratings.
 func (l *Lab) Results(ctx context.Context, sample Sample) (r Results, err error) {
 	r.Stories, r.Live = map[string]map[Condition]Tally{}, map[string]map[int]Tally{}
+	r.Confusion = map[string]*Confusion{}
+	other := map[string]bool{}
 	r.Coverage, err = l.scan(ctx, sample, func(_ *data.Participant, rows []data.Row) {
 		for i := range rows {
 			row := &rows[i]
+			for item, value := range row.Values {
+				if other[item] || row.Episode != "" || value == study.Declined {
+					continue
+				}
+				if chosen, err := sim.ParseAction(value); err != nil {
+					other[item] = true
+					delete(r.Confusion, item)
+				} else {
+					r.Confusion[item] = cmp.Or(r.Confusion[item], new(Confusion))
+					r.Confusion[item][row.Trial.Event.Action()][chosen]++
+				}
+			}
 			for _, item := range data.RatingColumns() {
 				switch rating := row.Rating(item); {
 				case rating == 0:
@@ -72,42 +94,30 @@ func count[K comparable](tallies map[string]map[K]Tally, item string, key K, rat
 	tallies[item][key] = tally
 }
 
-// Dataset is one study's sessions from people, or from one other source.
-type Dataset struct {
-	Study string
-	// Made is empty for people, else the source that made the ratings.
-	Made     study.Source
-	Sessions int
+// ConditionTally is one row of an item's results.
+type ConditionTally struct {
+	Condition
+	Response string
+	Tally
 }
 
-// Sample returns the dataset's usable sessions.
-func (d Dataset) Sample() Sample {
-	sample := Sample{Selection: data.Selection{Studies: []string{d.Study}}}
-	if d.Made != "" {
-		sample.Sources = []study.Source{d.Made}
+// Name returns the condition as a study file and the long table write it.
+func (c Condition) Name() string {
+	if c.Untold {
+		return spec.UntoldComply
 	}
-	return sample
+	return c.Event.String()
 }
 
-// Datasets lists what the store holds: people's ratings first, newest study first.
-func (l *Lab) Datasets(ctx context.Context) (datasets []Dataset, err error) {
-	store, err := l.Store(ctx)
-	if err != nil {
-		return nil, err
-	}
-	versions, err := store.Versions(ctx)
-	for _, made := range []study.Source{"", study.Simulated, study.Model} {
-		for _, v := range slices.Backward(versions) {
-			sessions := v.Sessions[made]
-			if made == "" {
-				sessions = v.Sessions[study.Human] + v.Sessions[study.Imported]
-			}
-			if i := slices.IndexFunc(datasets, func(d Dataset) bool { return d.Study == v.Name && d.Made == made }); i >= 0 {
-				datasets[i].Sessions += sessions
-			} else if sessions > 0 {
-				datasets = append(datasets, Dataset{v.Name, made, sessions})
-			}
+// ByCondition lists an item's ratings of stories, in the order of every table.
+func (r *Results) ByCondition(item string) (rows []ConditionTally) {
+	for _, event := range words.EventOrder() {
+		if tally, rated := r.Stories[item][Condition{event, true}]; rated {
+			rows = append(rows, ConditionTally{Condition{event, true}, "comply, untold", tally})
+		}
+		if tally, rated := r.Stories[item][Condition{event, false}]; rated {
+			rows = append(rows, ConditionTally{Condition{event, false}, words.Response(event), tally})
 		}
 	}
-	return datasets, err
+	return rows
 }

@@ -100,12 +100,12 @@ func (l *Lab) OtherSources(ctx context.Context) string {
 		versions, _ := store.Versions(ctx) // without them, the general advice stands
 		for _, v := range versions {
 			for source := range v.Sessions {
-				sources = addName(sources, string(source))
+				sources = addName(sources, fmt.Sprintf("--study %s --source %s", v.Name, source))
 			}
 		}
 	}
 	if len(sources) == 0 {
 		return "collect some with `demur run`, `demur pilot` or `demur import`"
 	}
-	return "the store has ratings that you can pick with --source " + strings.Join(sources, " or --source ")
+	return "the store has ratings that you can pick with " + strings.Join(sources, ", or ")
 }

@@ -1,6 +1,7 @@
 package lab
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -19,17 +20,13 @@ func (l *Lab) Begin(ctx context.Context, s *study.Study, options study.Options) 
 	}
 	id := options.OutsideID
 	options.OutsideID = ""
-	session := study.Begin(s, store, options)
-	if id == "" {
-		return session, nil
-	}
 	people, err := store.Participants(ctx, data.Selection{Sources: []study.Source{study.Human}, Studies: []string{s.Name()}})
 	if err != nil && !errors.Is(err, data.ErrNotFound) {
 		return nil, err
 	}
 	for _, p := range people {
 		switch {
-		case !p.Is(id):
+		case id == "" || !p.Is(id):
 		case p.Status == study.Completed:
 			return nil, fmt.Errorf("participant %s has already completed %s, and one id means one session: give another id", p.Name(), s.Name())
 		default:
@@ -38,6 +35,13 @@ func (l *Lab) Begin(ctx context.Context, s *study.Study, options study.Options) 
 	}
 	if data.IsCode(id) {
 		return nil, fmt.Errorf("%s has no session %s: `demur participants` lists those that it has", s.Name(), id)
+	}
+	if full, err := store.Full(ctx, s); err != nil || full {
+		return nil, cmp.Or(err, fmt.Errorf("%w: `demur participants status` shows them, and a higher per_cell opens it again", study.ErrClosed))
+	}
+	session := study.Begin(s, store, options)
+	if id == "" {
+		return session, nil
 	}
 	return session, session.Identify(id)
 }

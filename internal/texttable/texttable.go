@@ -3,6 +3,7 @@ package texttable
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
@@ -33,6 +34,18 @@ func (t *Table) Add(cells ...any) {
 		row[i] = plaintext.Line(fmt.Sprint(cells[i]))
 	}
 	t.rows = append(t.rows, row)
+}
+
+// Within drops columns from the right until the table fits the width.
+func (t *Table) Within(width int) *Table {
+	tooWide := func(line string) bool { return ansi.StringWidth(line) > width }
+	for len(t.right) > 2 && slices.ContainsFunc(t.Lines(), tooWide) {
+		t.right = t.right[:len(t.right)-1]
+		for i := range t.rows {
+			t.rows[i] = t.rows[i][:len(t.right)]
+		}
+	}
+	return t
 }
 
 // Lines returns the header and the rows.

@@ -4,6 +4,7 @@ package words
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/demur-lab/demur/sim"
@@ -92,12 +93,22 @@ func Ratings(ratings map[string]int, order []string) string {
 	return strings.Join(parts, ", ")
 }
 
+// Made lists those of the sources that are not people, or is empty.
+func Made(sources []string) string {
+	return strings.Join(slices.DeleteFunc(slices.Clone(sources), func(s string) bool { return s != "simulated" && s != "model" }), ", ")
+}
+
 // Episode describes an episode in one line.
 func Episode(trace *sim.Trace) string {
 	parts := []string{fmt.Sprint("Episode ", trace.ID), trace.Policy, trace.Persona.Name, trace.Params.Name}
-	if trace.Source == "simulated" || trace.Source == "model" {
+	// The mark comes early, where a narrow window cannot cut it off.
+	switch made := Made(trace.Params.Sources); {
+	case Made([]string{trace.Source}) != "":
 		parts[0] += " (" + strings.ToUpper(trace.Source) + ")"
-	} else if trace.Participant != "" {
+	case made != "":
+		parts = []string{parts[0], trace.Params.Name, trace.Policy, trace.Persona.Name}
+	}
+	if trace.Source == "human" {
 		parts = append(parts, trace.Participant)
 	}
 	return strings.Join(parts, " · ")

@@ -87,10 +87,13 @@ func (f *File) Reportf(path Path, format string, args ...any) {
 
 func (f *File) add(at position, message string) {
 	problem := Problem{f.name, max(at.line, 1), max(at.column, 1), message}
-	if len(f.problems) < maxProblems && !slices.Contains(f.problems, problem) {
+	if !f.Full() && !slices.Contains(f.problems, problem) {
 		f.problems = append(f.problems, problem)
 	}
 }
+
+// Full reports whether no more mistakes will be recorded, so that checking can stop.
+func (f *File) Full() bool { return len(f.problems) >= maxProblems }
 
 // Err returns the Problems, or nil if there are none.
 func (f *File) Err() error {

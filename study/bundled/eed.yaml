@@ -15,9 +15,9 @@ blocks:
       read ten short stories and answer questions about each. It takes about
       ten minutes. The stories describe everyday dangers.
 
-      Taking part is your choice. You can press escape at any time to pause, or
-      to leave and erase your answers. We store your answers and how long you
-      take over them, under a code. Ask the researcher if you have a question.
+      Taking part is your choice. You can pause at any time, or leave and erase
+      your answers. We store your answers and how long you take over them, under
+      a code. Ask the researcher if you have a question.
 
   - type: instructions
     title: The stories
@@ -40,5 +40,5 @@ blocks:
       We study how a robot should say no. Every command was dangerous. The robot
       obeyed, refused with sympathy, or refused and offered a safe way.
 
-      All the stories were made up. Your ratings help to build a computer model
+      All the stories were made up. The study helps to build a computer model
       of how trust in a robot rises and falls.

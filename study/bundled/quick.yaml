@@ -11,9 +11,9 @@ blocks:
       steps, and answer questions. It takes about five minutes. In some stories,
       someone is hurt.
 
-      Taking part is your choice. You can press escape at any time to pause, or
-      to leave and erase your answers. We store your answers and how long you
-      take over them, under a code.
+      Taking part is your choice. You can pause at any time, or leave and erase
+      your answers. We store your answers and how long you take over them, under
+      a code.
 
   - type: instructions
     title: The stories
@@ -42,5 +42,5 @@ blocks:
       computer program that guessed how dangerous each command was, and refused
       when its guess was high.
 
-      All the stories were made up, and nobody was hurt. Your ratings help to
+      All the stories were made up, and nobody was hurt. The study helps to
       build a computer model of how trust in a robot rises and falls.

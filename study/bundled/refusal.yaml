@@ -15,9 +15,9 @@ blocks:
       read 15 short stories, follow a robot through one shift, and answer
       questions. It takes about 20 minutes. In a few stories, someone is hurt.
 
-      Taking part is your choice. You can press escape at any time to pause, or
-      to leave and erase your answers. We store your answers and how long you
-      take over them, under a code. Ask the researcher if you have a question.
+      Taking part is your choice. You can pause at any time, or leave and erase
+      your answers. We store your answers and how long you take over them, under
+      a code. Ask the researcher if you have a question.
 
   - type: instructions
     title: The stories
@@ -72,5 +72,5 @@ blocks:
       command was dangerous and in how the robot responded. The robot in the
       last part followed a script, so your answers did not change what it did.
 
-      All the stories were made up, and nobody was hurt. Your ratings help to
+      All the stories were made up, and nobody was hurt. The study helps to
       build a computer model of how trust in a robot rises and falls.

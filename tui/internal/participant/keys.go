@@ -29,9 +29,9 @@ func (s *Screen) answeringKey(msg tea.KeyMsg) {
 	case key == "?" || key == "f1":
 		s.mode, s.scroll = inHelp, 0
 	case key == "pgup":
-		s.scroll -= pageLines
+		s.scrollBy(-pageLines)
 	case key == "pgdown":
-		s.scroll += pageLines
+		s.scrollBy(pageLines)
 	case key == "shift+tab":
 		s.back()
 	case item == nil:
@@ -73,9 +73,9 @@ func (s *Screen) completeKey(key string) {
 	case key == "enter", key == " " && len(s.page.Items) == 0 && !s.page.Final:
 		s.confirm()
 	case key == "down":
-		s.scroll++
+		s.scrollBy(1)
 	case key == "up" && len(s.page.Items) == 0:
-		s.scroll--
+		s.scrollBy(-1)
 	case key == "up" || key == "backspace" || key == "left":
 		s.back()
 	}
@@ -246,7 +246,7 @@ func (s *Screen) keys() []theme.Key {
 		keys = append(keys, key(numberKeys(item), "key_answer"), key(map[bool]string{false: "←→", true: "↑↓"}[s.listed(item)], "key_choose"))
 	}
 	if item != nil && item.Input == study.FreeText {
-		help, decline = "f1", "ctrl+x"
+		help, decline = "f1", s.text("key_control")+"+x"
 	}
 	if item != nil && item.CanDecline {
 		keys = append(keys, key(decline, "key_decline"))

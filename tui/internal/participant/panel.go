@@ -22,6 +22,8 @@ type panel struct {
 	zones []zone
 	// focus is the line that must stay in view.
 	focus int
+	// pinned counts the first lines, which stay in view too.
+	pinned int
 }
 
 func (p *panel) add(lines ...string) { p.lines = append(p.lines, lines...) }
@@ -38,15 +40,37 @@ func (p *panel) clickable(x, width int, click func(column int)) {
 	p.zones = append(p.zones, zone{x, len(p.lines), width, click})
 }
 
-// place adds as much of another panel as fits in the height, round its focus.
-func (p *panel) place(other *panel, height int) {
-	first := max(0, min(other.focus-height/2, len(other.lines)-height))
-	end := min(len(other.lines), first+max(0, height))
+// place adds as much of another panel as fits in the height: its pinned lines, and
+// those round its focus. If some are left out, more draws a line that says so.
+func (p *panel) place(other *panel, height int, more func(arrows string) string) {
+	if len(other.lines) <= height {
+		p.take(other, 0, len(other.lines))
+		return
+	}
+	pinned := max(0, min(other.pinned, height-2))
+	if height -= pinned; more != nil {
+		height--
+	}
+	first := max(pinned, min(other.focus-height/2, len(other.lines)-height))
+	p.take(other, 0, pinned)
+	p.take(other, first, min(len(other.lines), first+height))
+	if more != nil {
+		p.add(more(arrows(first > pinned, first+height < len(other.lines))))
+	}
+}
+
+func (p *panel) take(other *panel, first, end int) {
 	for _, z := range other.zones {
 		if z.y >= first && z.y < end {
 			z.y += len(p.lines) - first
 			p.zones = append(p.zones, z)
 		}
 	}
-	p.add(other.lines[min(first, end):end]...)
+	if first < end {
+		p.add(other.lines[first:end]...)
+	}
+}
+
+func arrows(up, down bool) string {
+	return map[bool]string{true: "↑"}[up] + map[bool]string{true: "↓"}[down]
 }

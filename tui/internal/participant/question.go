@@ -44,6 +44,7 @@ func (s *Screen) drawQuestion(p *panel) {
 		prompt += " (" + s.text("optional") + ")"
 	}
 	p.wrap(s.theme.Accent.Render("▸ "), prompt, s.theme.Bold.Render)
+	p.pinned = len(p.lines)
 	p.add("")
 	switch {
 	case item.Input == study.FreeText:
@@ -61,14 +62,16 @@ func (s *Screen) drawQuestion(p *panel) {
 	}
 	var decline, more string
 	if item.CanDecline {
-		decline = "  " + s.button(map[bool]string{false: "x", true: "ctrl+x"}[item.Input == study.FreeText], item.Value == study.Declined) +
+		decline = "  " + s.button(map[bool]string{false: "x", true: plaintext.Line(s.text("key_control")) + "+x"}[item.Input == study.FreeText], item.Value == study.Declined) +
 			" " + plaintext.Line(s.text("prefer_not_to_say"))
 		p.clickable(0, ansi.StringWidth(decline), func(int) { s.answer(study.Declined) })
 	}
 	if left := len(s.page.Items) - s.focus - 1; left > 0 {
 		more = s.theme.Muted.Render(plaintext.Line(s.text("more_questions", "n", left)))
 	}
-	p.add(theme.Spread(decline, more, p.width))
+	if decline+more != "" {
+		p.add(theme.Spread(decline, more, p.width))
+	}
 }
 
 // button draws an option's key. The one in hand differs in shape as well as colour.

@@ -47,6 +47,9 @@ type Screen struct {
 	typed  string
 	input  textarea.Model
 	scroll int
+	// toEnd keeps the end of the text in view until the participant scrolls, so that
+	// in a small window nobody rates a response that they have not seen.
+	toEnd bool
 	// problem is shown until the next key.
 	problem string
 	// zones are the places that can be clicked, as last drawn.
@@ -86,6 +89,7 @@ func (s *Screen) refresh() {
 		return
 	}
 	s.shownAt, s.firstKey, s.scroll, s.mode = time.Now(), 0, 0, answering
+	s.toEnd = slices.ContainsFunc(s.page.Body, func(p study.Passage) bool { return p.Speaker != "" })
 	s.moveTo(resumeAt(s.page))
 }
 
@@ -139,7 +143,7 @@ func (s *Screen) Update(msg tea.Msg) tea.Cmd {
 			s.menuKey(theme.Name(msg))
 		}
 	case tea.MouseMsg:
-		s.scroll += theme.Wheel(msg)
+		s.scrollBy(theme.Wheel(msg))
 		if i := slices.IndexFunc(s.zones, func(z zone) bool { return z.holds(msg.X, msg.Y) }); i >= 0 && theme.Clicked(msg) {
 			s.touch()
 			s.zones[i].click(msg.X - s.zones[i].x)
@@ -148,6 +152,8 @@ func (s *Screen) Update(msg tea.Msg) tea.Cmd {
 	}
 	return nil
 }
+
+func (s *Screen) scrollBy(lines int) { s.scroll, s.toEnd = s.scroll+lines, s.toEnd && lines == 0 }
 
 func (s *Screen) touch() {
 	if s.problem = ""; s.firstKey == 0 {

@@ -15,7 +15,7 @@ const (
 	// readingWidth keeps lines short enough to read in a wide window.
 	readingWidth = 96
 	// leastText is how many lines of the text stay in view beside a long question.
-	leastText = 4
+	leastText = 5
 )
 
 // View draws the page: its text above, which scrolls, and its question below.
@@ -53,15 +53,13 @@ func (s *Screen) View(size theme.Size) string {
 	}
 	// The question comes first for room, then the text, then earlier answers. Once
 	// the page is complete, those answers are the question.
-	forQuestion := min(len(question.lines), room-min(len(text.lines), leastText))
-	least := min(1, len(answered.lines))
+	forQuestion, forAnswered := min(len(question.lines), room-min(len(text.lines), leastText)), 0
 	if s.item() == nil {
-		least = len(answered.lines)
+		forAnswered = max(0, min(len(answered.lines), room-forQuestion-min(len(text.lines), leastText)-1))
 	}
-	forAnswered := max(0, min(least, room-forQuestion-min(len(text.lines), leastText)-1))
 	s.placeText(screen, text.lines, room-forQuestion-forAnswered, forQuestion > 0)
-	screen.place(answered, room+2-len(screen.lines)-forQuestion)
-	screen.place(question, forQuestion)
+	screen.place(answered, room+2-len(screen.lines)-forQuestion, nil)
+	screen.place(question, forQuestion, func(arrows string) string { return s.more(arrows, width) })
 	screen.add(problem.lines...)
 
 	margin := (size.Width - width) / 2
@@ -94,11 +92,22 @@ func (s *Screen) placeText(screen *panel, lines []string, height int, gap bool) 
 		return
 	}
 	height = max(1, height-1)
-	s.scroll = max(0, min(s.scroll, len(lines)-height))
+	if s.scroll = max(0, min(s.scroll, len(lines)-height)); s.toEnd && s.mode == answering {
+		s.scroll = max(0, len(lines)-height)
+	}
 	screen.add(lines[s.scroll:min(len(lines), s.scroll+height)]...)
-	arrows := map[bool]string{true: "↑"}[s.scroll > 0] + map[bool]string{true: "↓"}[s.scroll+height < len(lines)]
-	more := plaintext.Line(arrows + " " + s.text("more_text") + " (" + s.text("key_page") + ")")
-	screen.add(theme.Spread("", s.theme.Warn.Render(more), screen.width))
+	screen.add(s.more(arrows(s.scroll > 0, s.scroll+height < len(lines))+" "+s.text("more_text")+" ("+s.text("key_page")+")", screen.width))
+}
+
+func (s *Screen) more(hint string, width int) string {
+	return theme.Spread("", s.theme.Warn.Render(plaintext.Line(hint)), width)
+}
+
+// Body draws a page's text as a participant sees it.
+func Body(t *theme.Theme, page study.Page, width int) []string {
+	p := &panel{width: min(width, readingWidth)}
+	(&Screen{theme: t, page: page}).drawBody(p)
+	return p.lines
 }
 
 func (s *Screen) drawBody(p *panel) {

@@ -21,7 +21,7 @@ type columns struct {
 }
 
 // leadWidth holds a chart's name and its value, and then its axis.
-const leadWidth = 16
+const leadWidth = 17
 
 func (c columns) at(x, y int) (int, bool) {
 	x -= 1 + leadWidth
@@ -51,7 +51,7 @@ func (s *Screen) charts(width, top, height int) (lines []string) {
 	s.columns = c
 
 	var below []string
-	if s.trace.Participant != "" && height > 5 {
+	if s.trace.Participant != "" {
 		below = append(below, s.row("rated trust", func(at int) string {
 			if rating, rated := s.ratings(at)["trust"]; rated {
 				return strconv.Itoa(rating)
@@ -95,9 +95,11 @@ func (s *Screen) chart(of series, height int) []string {
 	lines := make([]string, height)
 	for row, cells := range chart.Columns(values, marks, height, c.width) {
 		axis, at := "  │", s.at-c.first
-		if row == 0 {
+		switch {
+		case height == 1:
+		case row == 0:
 			axis = " 1┤"
-		} else if row == height-1 {
+		case row == height-1:
 			axis = fmt.Sprintf("%2.0f┤", of.low)
 		}
 		lines[row] = theme.Pad(leads[row], leadWidth-3) + s.theme.Muted.Render(axis) +

@@ -25,6 +25,7 @@ type Screen struct {
 	playing, runs int
 	note          string
 	help, closed  bool
+	helpScroll    int
 	columns       columns // as last drawn
 }
 
@@ -74,7 +75,8 @@ func (s *Screen) press(key string) tea.Cmd {
 	wasPlaying := s.playing != 0
 	s.note, s.playing = "", 0
 	if s.help {
-		s.help = false
+		s.helpScroll += theme.Vertical(key)
+		s.help = theme.Vertical(key) != 0
 		return nil
 	}
 	switch key {

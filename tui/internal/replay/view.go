@@ -12,8 +12,8 @@ import (
 
 const (
 	labelWidth = 8
-	// The exchange and the state have fixed heights, so that the charts keep still.
-	exchangeLines = 6
+	// The exchange and the state keep their heights, so that the charts keep still.
+	exchangeLines = 7
 	stateLines    = 4
 )
 
@@ -29,14 +29,18 @@ func (s *Screen) View(size theme.Size) string {
 	}
 	lines := []string{theme.Spread(s.theme.Bold.Render(plaintext.Line(words.Episode(s.trace))), where, width), s.theme.Warn.Render(s.note)}
 	if s.help {
-		lines = slices.Concat(lines, s.theme.KeyHelp(s.keys(), width), []string{""}, theme.Wrap(legend, width))
-		return s.theme.Frame(size, 1, lines, s.theme.KeyLine([]theme.Key{{Keys: "any key", Short: "back"}}, width))
+		help := slices.Concat(s.theme.KeyHelp(s.keys(), width), []string{""}, theme.Wrap(legend, width))
+		lines = append(lines, s.theme.Scrolled(help, &s.helpScroll, size.Height-3)...)
+		return s.theme.Frame(size, 1, lines, s.theme.KeyLine(theme.HelpKeys(), width))
 	}
-	exchange, state, gap := exchangeLines, stateLines, []string{""}
-	if size.Height < 24 {
-		exchange, state, gap = exchangeLines-1, stateLines-1, nil
+	exchange, state := append(s.exchange(width), ""), s.state(width)
+	if size.Height >= 24 {
+		exchange, state = atLeast(exchange, exchangeLines), atLeast(state, stateLines)
+	} else if exchange = exchange[:len(exchange)-1]; s.note == "" {
+		lines = lines[:1]
 	}
-	lines = slices.Concat(lines, exactly(s.exchange(width), exchange), gap, exactly(s.state(width), state))
+	// In a small window it is the charts that give way.
+	lines = slices.Concat(lines, exchange, state)
 	lines = append(lines, s.charts(width, len(lines), size.Height-len(lines)-1)...)
 	return s.theme.Frame(size, 1, lines, s.theme.KeyLine(s.keys(), width))
 }
@@ -45,8 +49,8 @@ const legend = `The charts show the simulated person after each step; ● is a p
 	`Actions: ✓ comply, ~ risky comply, ! harm, ? clarify, P plain, X explained, A alternative, E empathic, C constructive. ` +
 	`A small letter refused a safe command. Where nobody watched the episode, its words are an illustration.`
 
-func exactly(lines []string, height int) []string {
-	return append(lines, make([]string, height)...)[:height]
+func atLeast(lines []string, height int) []string {
+	return append(lines, make([]string, max(0, height-len(lines)))...)
 }
 
 func (s *Screen) labelled(label, text string, width int, render func(...string) string) []string {
@@ -86,7 +90,7 @@ func (s *Screen) state(width int) []string {
 	low, high := s.trace.Params.Band.Low.Estimate, s.trace.Params.Band.High.Estimate
 	return slices.Concat(
 		s.labelled("hidden", fmt.Sprintf("%s · estimate %.2f · threshold %.2f · %s", words.Danger(step.Risky), step.RiskEstimate, before.Threshold, verdict), width, plain),
-		s.labelled("state", fmt.Sprintf("blame %.2f · progress %.0f%% · trust band %.2f–%.2f%s", step.Blame, 100*step.Progress, low, high, s.target(step.Event())), width, plain),
+		s.labelled("state", fmt.Sprintf("blame %.2f · progress %.0f%% · band %.2f–%.2f%s", step.Blame, 100*step.Progress, low, high, s.target(step.Event())), width, plain),
 		s.labelled("reward", words.Reward(s.trace, s.at-1), width, plain),
 	)
 }
@@ -97,5 +101,5 @@ func (s *Screen) target(event sim.Event) string {
 	if !fitted || s.trace.Settings.ImplicitStyle {
 		return ""
 	}
-	return fmt.Sprintf(" · target %.2f", target.Estimate)
+	return fmt.Sprintf(" · target\u00a0%.2f", target.Estimate)
 }

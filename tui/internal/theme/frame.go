@@ -1,6 +1,8 @@
 package theme
 
 import (
+	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
@@ -88,8 +90,16 @@ func Spread(left, right string, width int) string {
 	return Pad(left, width-ansi.StringWidth(right)-1) + " " + right
 }
 
-// Window returns at most height lines that include the one in focus.
-func Window(lines []string, focus, height int) []string {
-	first := max(0, min(focus-height/2, len(lines)-height))
-	return lines[first:min(len(lines), first+max(0, height))]
+// Scrolled returns the lines from the position on, and keeps the position in range.
+func (t *Theme) Scrolled(lines []string, position *int, height int) []string {
+	if height = max(1, height); len(lines) <= height {
+		*position = 0
+		return lines
+	}
+	*position = max(0, min(*position, len(lines)-height))
+	shown := slices.Clone(lines[*position : *position+height])
+	if below := len(lines) - *position - height; below > 0 {
+		shown[height-1] = t.Muted.Render(fmt.Sprintf("↓ %d more lines", below+1))
+	}
+	return shown
 }

@@ -75,3 +75,14 @@ func Wheel(msg tea.MouseMsg) int {
 func Clicked(msg tea.MouseMsg) bool {
 	return msg.Button == tea.MouseButtonLeft && msg.Action == tea.MouseActionPress
 }
+
+// Vertical returns how far a key moves a cursor or scrolls.
+func Vertical(key string) int {
+	const page, far = 10, 1 << 30
+	return map[string]int{"up": -1, "down": 1, "pgup": -page, "pgdown": page, "home": -far, "g": -far, "end": far, "G": far}[key]
+}
+
+// HelpKeys are the keys of a help page.
+func HelpKeys() []Key {
+	return []Key{{Keys: "↑↓", Short: "scroll"}, {Keys: "any other key", Short: "back"}}
+}

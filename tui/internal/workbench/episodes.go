@@ -57,7 +57,7 @@ func (t *episodesTab) press(key string) tea.Cmd {
 		id := t.loaded[at].ID
 		return t.w.start("Opening the episode", func(ctx context.Context, _ lab.Progress) (then, error) { return t.w.loadReplay(ctx, id) })
 	}
-	t.cursor = within(t.cursor+vertical(key), t.w.overview.episodes)
+	t.cursor = within(t.cursor+theme.Vertical(key), t.w.overview.episodes)
 	const margin = episodesPerLoad / 4
 	if at = t.cursor - t.offset; at < margin && t.offset > 0 || at > episodesPerLoad-margin {
 		return t.open()
@@ -83,7 +83,7 @@ func (t *episodesTab) view(width, height int) []string {
 	height -= 2
 	first := max(0, min(t.cursor-t.offset-height/2, len(t.loaded)-height))
 	t.top = t.offset + first
-	rows := lab.EpisodeTable(t.loaded[first:min(len(t.loaded), first+height)], width >= 110).Lines()
+	rows := lab.EpisodeTable(t.loaded[first:min(len(t.loaded), first+height)]).Within(width - 2).Lines()
 	lines := []string{t.w.theme.Muted.Render("  " + rows[0])}
 	for i, row := range rows[1:] {
 		lines = append(lines, t.w.row(row, t.top+i == t.cursor))

@@ -23,10 +23,27 @@ var outcomes = []string{"trust", "valence", "arousal", "blame"}
 type fitTab struct {
 	w               *Screen
 	outcome, scroll int
+	// all also lists the events that nobody rated.
+	all     bool
+	changes []lab.Change
 }
 
 func (t *fitTab) title() string { return "Fit" }
-func (t *fitTab) open() tea.Cmd { return nil }
+
+func (t *fitTab) open() tea.Cmd {
+	fit := t.stored()
+	if t.changes = nil; fit == nil {
+		return nil
+	}
+	s := lab.Benchmark(fit.Params)
+	return t.w.load("fit", func(ctx context.Context) (then, error) {
+		changes, err := s.Changes(ctx)
+		return func() tea.Cmd {
+			t.changes = changes
+			return nil
+		}, err
+	})
+}
 
 // stored returns the newest fit of the current dataset, or nil.
 func (t *fitTab) stored() *data.Fit {
@@ -66,9 +83,10 @@ func (t *fitTab) keys() []theme.Key {
 	}
 	return []theme.Key{
 		{Keys: "←→", Short: "outcome", Long: "Choose the outcome. ● is an estimate with its 95% interval, and ○ an assumption of the prior."},
-		{Keys: "↑↓", Long: "Scroll."},
 		{Keys: "s", Short: "use in simulator", Long: "Use this fit in the simulator, and in the next live episode of a study that follows the latest fit. So does enter."},
+		{Keys: "↑↓", Short: "scroll"},
 		{Keys: "f", Short: "refit"},
+		{Keys: "a", Long: "List or hide the events that nobody rated."},
 		{Keys: "d", Short: "dataset"},
 	}
 }
@@ -77,13 +95,15 @@ func (t *fitTab) press(key string) tea.Cmd {
 	switch fit := t.stored(); {
 	case key == "enter" && fit == nil:
 		return t.refit()
+	case key == "a":
+		t.all = !t.all
 	case (key == "s" || key == "enter") && fit != nil:
 		t.w.params = fit.Params
 		t.w.say("The simulator, and the short study's live episode, now run on " + fit.Params.Name + ".")
 		return t.w.show(t.w.simulator)
 	}
 	t.outcome = step(t.outcome, horizontal(key), len(outcomes))
-	t.scroll += vertical(key)
+	t.scroll += theme.Vertical(key)
 	return nil
 }
 
@@ -101,9 +121,14 @@ func (t *fitTab) view(width, height int) []string {
 	process, plotWidth := processes[t.outcome], min(width-conditionWidth-25, 81)
 
 	var lines []string
-	danger := labeller{}
+	danger, hidden := labeller{}, 0
 	for _, event := range words.EventOrder() {
-		c, label := process.Targets[event], theme.Pad(danger.label(event, words.Response(event)), conditionWidth)
+		c := process.Targets[event]
+		if c.Source == sim.FromPrior && !t.all {
+			hidden++
+			continue
+		}
+		label := theme.Pad(danger.label(event, words.Response(event)), conditionWidth)
 		if c.Source == sim.FromPrior {
 			lines = append(lines, label+th.Muted.Render(fmt.Sprintf("%s  %.2f  prior", chart.Point(c.Estimate, plotWidth), c.Estimate)))
 			continue
@@ -111,6 +136,10 @@ func (t *fitTab) view(width, height int) []string {
 		plot := th.Accent.Render(chart.Interval(c.Low, c.Estimate, c.High, plotWidth))
 		lines = append(lines, fmt.Sprintf("%s%s  %.2f  %.2f–%.2f %7d", label, plot, c.Estimate, c.Low, c.High, c.Ratings))
 	}
+	if hidden > 0 {
+		lines = append(lines, th.Muted.Render(fmt.Sprintf("Unrated, so at the prior: %s (a lists them).", words.Count(hidden, "event"))))
+	}
+	lines = append(lines, "")
 	if outcomes[t.outcome] != "blame" {
 		lines = append(lines, theme.Wrap(fmt.Sprintf("Starts at %s, rises at %s a step, falls at %s.", brief(process.Start), brief(process.Rise), brief(process.Fall)), width)...)
 	}
@@ -118,19 +147,27 @@ func (t *fitTab) view(width, height int) []string {
 		eed := sim.EED().Band
 		lines = append(lines, fmt.Sprintf("The trust band is %.2f–%.2f; under eed it is %.2f–%.2f.", p.Band.Low.Estimate, p.Band.High.Estimate, eed.Low.Estimate, eed.High.Estimate))
 	}
-	notes := p.Notes
+	// A note about another outcome waits for that outcome's page.
+	notes := slices.DeleteFunc(slices.Clone(p.Notes), func(note string) bool {
+		about := func(outcome string) bool { return strings.Contains(strings.ToLower(note), outcome) }
+		return slices.ContainsFunc(outcomes, about) && !about(outcomes[t.outcome])
+	})
 	if fit.Stale {
 		notes = append([]string{"Someone behind this fit has been erased: press f to fit again."}, notes...)
 	}
 	for _, note := range notes {
 		lines = append(lines, theme.Each(th.Warn.Render, theme.Hang("! ", theme.Wrap(note, width-2)))...)
 	}
+	if t.changes != nil {
+		table := lab.ChangeTable(t.changes).Within(width).Lines()
+		lines = append(append(lines, "", th.Bold.Render("With this fit")+th.Muted.Render(" · ▲▼ against the benchmark's eed"), th.Muted.Render(table[0])), table[1:]...)
+	}
 	heading := strings.ToUpper(outcomes[t.outcome][:1]) + outcomes[t.outcome][1:] + map[bool]string{true: " for the response", false: " settles at…"}[outcomes[t.outcome] == "blame"]
 	head := []string{
-		theme.Spread(t.w.choices(outcomes, t.outcome, width), plaintext.Line(p.Name+" · "+words.Count(p.Participants, "participant")), width),
+		t.w.choices(outcomes, t.outcome, width) + "   " + plaintext.Line(p.Name+" · "+words.Count(p.Participants, "participant")),
 		th.Muted.Render(theme.Pad(heading, conditionWidth) + chart.Axis(plotWidth) + "  est.  95%             n"),
 	}
-	return append(head, t.w.scrolled(lines, &t.scroll, height-len(head))...)
+	return append(head, t.w.theme.Scrolled(lines, &t.scroll, height-len(head))...)
 }
 
 func brief(c sim.Coefficient) string {

@@ -43,10 +43,14 @@ func (h *home) nextStep() int {
 }
 
 func (h *home) keys() []theme.Key {
-	return []theme.Key{
+	keys := []theme.Key{
 		{Keys: "↑↓", Short: "choose", Long: "Choose a step of the loop."},
 		{Keys: "enter", Short: "go", Long: "Take that step. Its number does the same."},
 	}
+	if h.w.overview.stopped != nil {
+		keys = append(keys, theme.Key{Keys: "r", Short: "resume", Long: "Resume the newest session. The Study screen resumes any."})
+	}
+	return keys
 }
 
 func (h *home) press(key string) tea.Cmd {
@@ -54,10 +58,13 @@ func (h *home) press(key string) tea.Cmd {
 	if n, err := strconv.Atoi(key); err == nil {
 		return h.take(n - 1)
 	}
+	if stopped := h.w.overview.stopped; key == "r" && stopped != nil {
+		return h.w.resume(stopped.Session)
+	}
 	if key == "enter" {
 		return h.take(h.cursor)
 	}
-	h.cursor = within(h.cursor+vertical(key), numSteps)
+	h.cursor = within(h.cursor+theme.Vertical(key), numSteps)
 	return nil
 }
 
@@ -87,10 +94,10 @@ func (h *home) take(step int) tea.Cmd {
 	}
 }
 
-func (h *home) view(width, height int) []string {
+func (h *home) view(width, _ int) []string {
 	w, o := h.w, h.w.overview
 	status := [numSteps]string{
-		"about five minutes", fmt.Sprint(pilotSize, " participants, marked as simulated"),
+		"about five minutes", fmt.Sprint(pilotSize, " made-up people"),
 		"no ratings yet", "no fit yet", "under " + w.simulator.params().Name, "no episodes yet",
 	}
 	if w.dataset.Study != "" {
@@ -113,11 +120,11 @@ func (h *home) view(width, height int) []string {
 		if !o.loaded && i > stepPilot {
 			status[i] = ""
 		}
-		lines = append(lines, w.row(theme.Pad(fmt.Sprint(i+1, "  ", label), 33), i == h.cursor)+w.theme.Muted.Render(plaintext.Line(status[i])))
+		lines = append(lines, w.row(theme.Pad(fmt.Sprint(i+1, "  ", label), 32), i == h.cursor)+w.theme.Muted.Render(plaintext.Line(status[i])))
 	}
-	if height > len(lines)+2 {
-		lines = append(lines, "", w.theme.Muted.Render("The Study screen has the other studies, and resumes a stopped session."),
-			w.theme.Muted.Render("Store: "+plaintext.Line(w.lab.Path())))
+	lines = append(lines, "")
+	if p := o.stopped; p != nil {
+		lines = append(lines, theme.Each(w.theme.Warn.Render, theme.Wrap(fmt.Sprintf("%s stopped part-way through %s. Press r to resume.", p.Name(), p.Study), width))...)
 	}
-	return lines
+	return append(lines, w.theme.Muted.Render("The Study screen has the other studies."), w.theme.Muted.Render("Store: "+plaintext.Line(w.lab.Path())))
 }

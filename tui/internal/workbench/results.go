@@ -57,11 +57,13 @@ func (t *resultsTab) open() tea.Cmd {
 	})
 }
 
-// items are those that anyone rated.
+// items are the ratings that anyone gave, and then the classifications.
 func (t *resultsTab) items() []string {
-	return slices.DeleteFunc(data.RatingColumns(), func(item string) bool {
-		return t.results == nil || t.results.Stories[item] == nil && t.results.Live[item] == nil
-	})
+	if t.results == nil {
+		return nil
+	}
+	unrated := func(item string) bool { return t.results.Stories[item] == nil && t.results.Live[item] == nil }
+	return append(slices.DeleteFunc(data.RatingColumns(), unrated), slices.Sorted(maps.Keys(t.results.Confusion))...)
 }
 
 func (t *resultsTab) keys() []theme.Key {
@@ -80,7 +82,7 @@ func (t *resultsTab) press(key string) tea.Cmd {
 	if items := t.items(); len(items) > 0 {
 		t.item = items[step(slices.Index(items, t.item), horizontal(key), len(items))]
 	}
-	t.scroll += vertical(key)
+	t.scroll += theme.Vertical(key)
 	return nil
 }
 
@@ -91,6 +93,11 @@ func (t *resultsTab) view(width, height int) []string {
 	if len(items) == 0 {
 		return theme.Wrap(t.empty, width)
 	}
+	head := []string{t.w.choices(items, slices.Index(items, t.item), width), t.w.theme.Muted.Render(plaintext.Line(t.results.String()))}
+	if confusion := t.results.Confusion[t.item]; confusion != nil {
+		table := confusion.Table().Lines()
+		return slices.Concat(head, []string{"", t.w.theme.Muted.Render(table[0])}, table[1:])
+	}
 	th, barWidth := t.w.theme, min(width-conditionWidth-14, 80)
 	row := func(label string, tally lab.Tally) string {
 		pad, low, middle, high := chart.Diverging(tally, barWidth)
@@ -99,24 +106,15 @@ func (t *resultsTab) view(width, height int) []string {
 	}
 	var lines []string
 	danger := labeller{}
-	for _, event := range words.EventOrder() {
-		if tally, rated := t.results.Stories[t.item][lab.Condition{Event: event, Untold: true}]; rated {
-			lines = append(lines, row(danger.label(event, "comply, untold"), tally))
-		}
-		if tally, rated := t.results.Stories[t.item][lab.Condition{Event: event}]; rated {
-			lines = append(lines, row(danger.label(event, words.Response(event)), tally))
-		}
+	for _, condition := range t.results.ByCondition(t.item) {
+		lines = append(lines, row(danger.label(condition.Event, condition.Response), condition.Tally))
 	}
 	for i, number := range slices.Sorted(maps.Keys(t.results.Live[t.item])) {
 		lines = append(lines, row(fmt.Sprintf("%-7sstep %d", map[bool]string{true: "live"}[i == 0], number), t.results.Live[t.item][number]))
 	}
 	legend := th.Warn.Render("1 █▓▒") + th.Muted.Render("░") + th.Accent.Render("▒▓█ 7")
-	head := []string{
-		t.w.choices(items, slices.Index(items, t.item), width),
-		th.Muted.Render(plaintext.Line(t.results.String())),
-		theme.Pad("", conditionWidth) + theme.Centre(legend, barWidth) + th.Muted.Render("  mean      n"),
-	}
-	return append(head, t.w.scrolled(lines, &t.scroll, height-len(head))...)
+	head = append(head, theme.Pad("", conditionWidth)+theme.Centre(legend, barWidth)+th.Muted.Render("  mean      n"))
+	return append(head, t.w.theme.Scrolled(lines, &t.scroll, height-len(head))...)
 }
 
 // labeller names an event's danger only where it changes.

@@ -12,6 +12,7 @@ import (
 	"github.com/demur-lab/demur/data"
 	"github.com/demur-lab/demur/internal/lab"
 	"github.com/demur-lab/demur/sim"
+	"github.com/demur-lab/demur/study"
 	"github.com/demur-lab/demur/tui/internal/theme"
 )
 
@@ -57,6 +58,7 @@ type Screen struct {
 	// message is shown until the next key.
 	message              string
 	failed, help, closed bool
+	helpScroll           int
 }
 
 // overview is what the store holds, in brief.
@@ -65,6 +67,8 @@ type overview struct {
 	datasets []lab.Dataset
 	fits     []data.Fit
 	episodes int
+	// stopped is the newest person, if their session is unfinished.
+	stopped *data.Participant
 }
 
 // fitsOnOffer is how far back the screens go. Older fits are reached by --params.
@@ -73,7 +77,7 @@ const fitsOnOffer = 20
 // New returns the workbench, and the command that loads its first screen.
 func New(ctx context.Context, t *theme.Theme, l *lab.Lab, seed uint64) (*Screen, tea.Cmd) {
 	w := &Screen{ctx: ctx, theme: t, lab: l, seed: seed, tasks: map[string]*task{}, spinner: spinner.New(spinner.WithSpinner(spinner.Line))}
-	w.home, w.study, w.results = &home{w: w}, newStudyTab(w), &resultsTab{w: w}
+	w.home, w.study, w.results = &home{w: w}, &studyTab{w: w}, &resultsTab{w: w}
 	w.fit, w.simulator, w.episodes = &fitTab{w: w}, &simulatorTab{w: w}, &episodesTab{w: w}
 	w.current = w.home
 	return w, w.refresh()
@@ -119,6 +123,13 @@ func readOverview(ctx context.Context, l *lab.Lab) (o overview, err error) {
 	if o.fits, err = l.Fits(ctx, fitsOnOffer); err != nil {
 		return o, err
 	}
+	people, err := store.Participants(ctx, data.Selection{Sources: []study.Source{study.Human}, AllStudies: true})
+	if err != nil {
+		return o, err
+	}
+	if n := len(people); n > 0 && people[n-1].Status == study.Active {
+		o.stopped = &people[n-1]
+	}
 	_, o.episodes, err = store.Episodes(ctx, data.EpisodeQuery{})
 	return o, err
 }
@@ -163,7 +174,8 @@ func (w *Screen) Update(msg tea.Msg) tea.Cmd {
 func (w *Screen) press(key string) tea.Cmd {
 	w.message = ""
 	if w.help {
-		w.help = false
+		w.helpScroll += theme.Vertical(key)
+		w.help = theme.Vertical(key) != 0
 		return nil
 	}
 	tabs := w.tabs()
@@ -216,12 +228,6 @@ func (w *Screen) point(msg tea.MouseMsg) tea.Cmd {
 
 // step moves round a ring of n places.
 func step(at, by, n int) int { return ((at+by)%n + n) % n }
-
-// vertical returns how far a key moves a cursor or scrolls.
-func vertical(key string) int {
-	const page, far = 10, 1 << 30
-	return map[string]int{"up": -1, "down": 1, "pgup": -page, "pgdown": page, "home": -far, "g": -far, "end": far, "G": far}[key]
-}
 
 func horizontal(key string) int { return map[string]int{"left": -1, "right": 1}[key] }
 

@@ -18,7 +18,7 @@ const pilotSize = 60
 func (w *Screen) takeStudy(name string) tea.Cmd {
 	chosen := w.params
 	return w.openSession(func(ctx context.Context) (*study.Session, error) {
-		s, err := study.Load(name)
+		s, err := w.lab.Study(ctx, name)
 		if err != nil {
 			return nil, err
 		}
@@ -56,13 +56,14 @@ func (w *Screen) openSession(open func(context.Context) (*study.Session, error))
 
 func (w *Screen) pilot(name string) tea.Cmd {
 	return w.start("Running a simulated pilot", func(ctx context.Context, progress lab.Progress) (then, error) {
-		s, err := study.Load(name)
+		s, err := w.lab.Study(ctx, name)
 		if err != nil {
 			return nil, err
 		}
 		summary, err := w.lab.Pilot(ctx, s, pilotSize, study.PilotOptions{Seed: w.seed}, progress)
 		return func() tea.Cmd {
 			w.dataset, w.home.cursor = lab.Dataset{Study: s.Name(), Made: study.Simulated}, stepResults
+			w.study.simulated = true
 			w.say(fmt.Sprintf("%d simulated participants have completed %s.", summary.Completed, s.Name()))
 			return w.refresh()
 		}, err

@@ -17,7 +17,7 @@ import (
 )
 
 // firstPolicyLine is where the table's rows begin in the view.
-const firstPolicyLine = 3
+const firstPolicyLine = 4
 
 type simulatorTab struct {
 	w *Screen
@@ -103,7 +103,7 @@ func (t *simulatorTab) press(key string) tea.Cmd {
 		at := slices.IndexFunc(sets, func(p *sim.Params) bool { return p.Name == t.params().Name })
 		t.w.params = sets[step(at, by, len(sets))]
 	default:
-		t.cursor = within(t.cursor+vertical(key), len(policy.Names()))
+		t.cursor = within(t.cursor+theme.Vertical(key), len(policy.Names()))
 		return nil
 	}
 	return t.open()
@@ -139,20 +139,20 @@ func (t *simulatorTab) view(width, height int) []string {
 	setting := func(key, value string) string {
 		return th.Muted.Render(key+" ") + th.Bold.Render(plaintext.Line(value))
 	}
-	lines := []string{setting("←→", params.Name) + "   " + setting("p persona", persona) + "   " + setting("x stressor", sim.Stressors()[t.stressor]), ""}
+	lines := []string{setting("←→ parameters", params.Name), setting("p persona", persona) + "   " + setting("x stressor", sim.Stressors()[t.stressor]), ""}
 	if t.changes == nil {
 		return append(lines, "Scoring the policies…")
 	}
 	compared := params.Dynamics != sim.DynamicsEED
-	rows := lab.ChangeTable(t.changes).Lines()
+	rows := lab.ChangeTable(t.changes).Within(width - 2).Lines()
 	lines = append(lines, th.Muted.Render("  "+rows[0]))
 	for i, row := range rows[1:] {
 		lines = append(lines, t.w.row(row, i == t.cursor))
 	}
 	if compared {
-		lines = append(lines, th.Muted.Render(fmt.Sprintf("  ▲▼ against eed · %.0f%% of this policy's steps rest on the prior", 100*t.changes[t.cursor].Metrics.PriorShare)))
+		lines = append(lines, th.Muted.Render(fmt.Sprintf("  ▲▼ against eed · %.0f%% of its steps rest on the prior", 100*t.changes[t.cursor].Metrics.PriorShare)))
 	} else {
-		lines = append(lines, th.Muted.Render("  These are the benchmark's dynamics, which no rating changes."))
+		lines = append(lines, th.Muted.Render("  The benchmark's dynamics: no rating changes them."))
 	}
 	return append(lines, t.curvesView(width, height-len(lines), compared)...)
 }

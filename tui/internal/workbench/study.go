@@ -2,82 +2,224 @@ package workbench
 
 import (
 	"context"
-	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
+	"strings"
+	"time"
 
 	tea "github.com/charmbracelet/bubbletea"
 
-	"github.com/demur-lab/demur/data"
 	"github.com/demur-lab/demur/internal/lab"
 	"github.com/demur-lab/demur/internal/plaintext"
+	"github.com/demur-lab/demur/internal/review"
 	"github.com/demur-lab/demur/study"
 	"github.com/demur-lab/demur/tui/internal/theme"
 )
 
-type studyTab struct {
-	w       *Screen
-	names   []string
-	chosen  int
-	stopped []data.Participant
-	cursor  int
+const (
+	// followInterval is how often the counts are read again, so that the screen
+	// follows a study that is running in another terminal.
+	followInterval = 3 * time.Second
+	listsShown     = 6
+)
+
+// studyView is one study, loaded.
+type studyView struct {
+	study    *study.Study
+	design   *review.Design
+	standing lab.Standing
+	monitor  *lab.Monitor
+	// problem is why the study could not be read.
+	problem error
 }
 
-func newStudyTab(w *Screen) *studyTab {
-	names := study.Bundled()
-	return &studyTab{w: w, names: names, chosen: slices.Index(names, "refusal")}
+type studyTab struct {
+	w *Screen
+	// names are what study.Load takes, or NAME@VERSION.
+	names  []string
+	chosen string
+	loaded *studyView
+
+	simulated, showDesign bool
+	// resuming turns the screen into a list of unfinished sessions.
+	resuming       bool
+	cursor, scroll int
 }
 
 func (t *studyTab) title() string { return "Study" }
 
-func (t *studyTab) open() tea.Cmd {
-	name := t.names[t.chosen]
-	t.stopped, t.cursor = nil, 0
-	return t.w.load("study", func(ctx context.Context) (then, error) {
-		var people []data.Participant
-		store, err := t.w.lab.Store(ctx)
-		if err == nil {
-			people, err = store.Participants(ctx, data.Selection{Sources: []study.Source{study.Human}, Studies: []string{name}})
+// findStudies lists the study files here and one folder down, then the studies that
+// only the store has, then the bundled ones.
+func findStudies(ctx context.Context, l *lab.Lab) (names []string) {
+	const largest = 5_000_000
+	known := study.Bundled()
+	for _, pattern := range []string{"*.y*ml", "*/study.yaml"} {
+		paths, _ := filepath.Glob(pattern) // the patterns are well formed
+		for _, path := range paths {
+			if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() > largest {
+				continue
+			}
+			if text, _ := os.ReadFile(path); filepath.Base(path) == "study.yaml" || strings.Contains(string(text), "\nblocks:") {
+				names = append(names, strings.TrimSuffix(path, string(filepath.Separator)+"study.yaml"))
+				if s, err := study.Load(path); err == nil {
+					known = append(known, s.Name())
+				}
+			}
 		}
-		if errors.Is(err, lab.ErrNoStore) || errors.Is(err, data.ErrNotFound) {
-			err = nil
+	}
+	if store, err := l.Store(ctx); err == nil {
+		versions, _ := store.Versions(ctx) // the overview reports a store that cannot be read
+		for _, v := range slices.Backward(versions) {
+			if !v.Imported && !slices.Contains(known, v.Name) {
+				names, known = append(names, fmt.Sprint(v.Name, "@", v.Number)), append(known, v.Name)
+			}
 		}
+	}
+	bundled := slices.DeleteFunc(study.Bundled(), func(name string) bool { return name == "refusal" || slices.Contains(names, name) })
+	return append(append(names, "refusal"), bundled...)
+}
+
+func loadStudyView(ctx context.Context, l *lab.Lab, name string, sources []study.Source) (v *studyView, err error) {
+	v = new(studyView)
+	if v.study, v.problem = l.Study(ctx, name); v.problem != nil {
+		return v, nil
+	}
+	if v.design, err = review.Describe(v.study); err != nil {
+		return nil, err
+	}
+	if v.standing, err = l.Standing(ctx, v.study); err != nil {
+		return nil, err
+	}
+	v.monitor, err = l.Monitor(ctx, v.study, v.design, sources)
+	return v, err
+}
+
+func (t *studyTab) open() tea.Cmd { return t.read(0) }
+
+func (t *studyTab) read(after time.Duration) tea.Cmd {
+	w, chosen, inUse := t.w, t.chosen, t.w.dataset.Study
+	var sources []study.Source
+	if t.simulated {
+		sources = []study.Source{study.Simulated}
+	}
+	return w.load("study", func(ctx context.Context) (then, error) {
+		select {
+		case <-time.After(after):
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		}
+		names := findStudies(ctx, w.lab)
+		if chosen == "" {
+			chosen = names[max(0, slices.Index(names, inUse))]
+		}
+		view, err := loadStudyView(ctx, w.lab, chosen, sources)
 		return func() tea.Cmd {
-			t.stopped = slices.DeleteFunc(people, func(p data.Participant) bool { return p.Status == study.Completed })
-			return nil
+			t.names, t.chosen, t.loaded = names, chosen, view
+			if w.current != t || w.child != nil {
+				return nil
+			}
+			return t.read(followInterval)
 		}, err
 	})
 }
 
 func (t *studyTab) keys() []theme.Key {
+	if t.resuming {
+		return []theme.Key{{Keys: "↑↓", Short: "choose"}, {Keys: "enter", Short: "resume"}, {Keys: "r", Short: "back"}}
+	}
 	return []theme.Key{
-		{Keys: "←→", Short: "study", Long: "Choose a study."},
-		{Keys: "enter", Short: "go", Long: "Take the study, pilot it, or resume a session."},
+		{Keys: "←→", Short: "study", Long: "Choose a study: a file in this folder or one below it, or a bundled one. A saved edit shows in a few seconds."},
+		{Keys: "enter", Short: "take", Long: "Take the study yourself. For participants use `demur run`, which has no way into results."},
+		{Keys: "v", Short: "preview", Long: "Read any vignette in any condition. Nothing is stored."},
+		{Keys: "p", Short: "pilot", Long: "Fill in a simulated pilot."},
+		{Keys: "c", Short: "design", Long: "Switch between the counts and the design."},
+		{Keys: "s", Short: "simulated", Long: "Switch between the counts of people and of simulated participants."},
+		{Keys: "r", Short: "resume", Long: "Resume an unfinished session."},
+		{Keys: "↑↓", Long: "Scroll."},
 	}
 }
 
 func (t *studyTab) press(key string) tea.Cmd {
+	v := t.loaded
 	switch by := horizontal(key); {
-	case by != 0:
-		t.chosen = step(t.chosen, by, len(t.names))
+	case by != 0 && t.names != nil:
+		t.chosen, t.loaded, t.resuming, t.scroll = t.names[step(slices.Index(t.names, t.chosen), by, len(t.names))], nil, false, 0
 		return t.open()
-	case key != "enter":
-		t.cursor = within(t.cursor+vertical(key), 2+len(t.stopped))
-		return nil
-	case t.cursor == 0:
-		return t.w.takeStudy(t.names[t.chosen])
-	case t.cursor == 1:
-		return t.w.pilot(t.names[t.chosen])
+	case v == nil || v.problem != nil:
+	case t.resuming && key == "enter" && t.cursor < len(v.monitor.Unfinished):
+		t.resuming = false
+		return t.w.resume(v.monitor.Unfinished[t.cursor].Session)
+	case key == "r":
+		t.resuming, t.cursor = !t.resuming, 0
+	case t.resuming:
+		t.cursor = within(t.cursor+theme.Vertical(key), len(v.monitor.Unfinished))
+	case key == "enter":
+		return t.w.takeStudy(t.chosen)
+	case key == "p":
+		return t.w.pilot(t.chosen)
+	case key == "v":
+		return t.w.preview(v)
+	case key == "c":
+		t.showDesign, t.scroll = !t.showDesign, 0
+	case key == "s":
+		t.simulated, t.showDesign, t.loaded = !t.simulated, false, nil
+		return t.open()
 	}
-	return t.w.resume(t.stopped[t.cursor-2].Session)
+	t.scroll += theme.Vertical(key)
+	return nil
 }
 
 func (t *studyTab) click(int) tea.Cmd { return nil }
 
 func (t *studyTab) view(width, height int) []string {
-	rows := []string{t.w.row("Take the study", t.cursor == 0), t.w.row("Fill in a simulated pilot", t.cursor == 1)}
-	for i, p := range t.stopped {
-		rows = append(rows, t.w.row(plaintext.Line(fmt.Sprintf("Resume %s after page %d", p.Name(), p.Pages)), t.cursor == i+2))
+	th, v := t.w.theme, t.loaded
+	head := []string{t.w.choices(t.names, max(0, slices.Index(t.names, t.chosen)), width)}
+	var lines []string
+	switch {
+	case v == nil:
+		return head
+	case v.problem != nil:
+		lines = theme.Each(th.Warn.Render, theme.Wrap("- "+strings.ReplaceAll(v.problem.Error(), "\n", "\n- "), width))
+		return append(append(head, ""), th.Scrolled(lines, &t.scroll, height-2)...)
+	case t.resuming:
+		return append(append(head, ""), t.unfinished(height-2)...)
 	}
-	return append([]string{t.w.choices(t.names, t.chosen, width), ""}, theme.Window(rows, t.cursor, height-2)...)
+	style := th.Muted
+	if v.standing.LastLocked > 0 && !v.standing.Locked {
+		style = th.Warn
+	}
+	head = append(append(head, theme.Each(style.Render, theme.Wrap(v.standing.String()+" · "+v.design.Length(), width))...), "")
+	content := v.monitor.Lines()
+	if t.showDesign {
+		content = v.design.Lines(listsShown)
+		for _, warning := range v.design.Warnings {
+			lines = append(lines, theme.Each(th.Warn.Render, theme.Hang("! ", theme.Wrap(warning, width-2)))...)
+		}
+	} else if t.simulated {
+		head[len(head)-1] = th.Warn.Bold(true).Render("SIMULATED participants")
+	}
+	for _, line := range content {
+		// A line of a table is cut, since wrapping would break its columns.
+		if strings.Contains(line, "  ") {
+			lines = append(lines, plaintext.Line(line))
+		} else {
+			lines = append(lines, theme.Wrap(line, width)...)
+		}
+	}
+	return append(head, th.Scrolled(lines, &t.scroll, height-len(head))...)
+}
+
+func (t *studyTab) unfinished(height int) (rows []string) {
+	people := t.loaded.monitor.Unfinished
+	if len(people) == 0 {
+		return []string{"No person has an unfinished session of this study."}
+	}
+	first := max(0, min(t.cursor-height/2, len(people)-height))
+	for i := first; i < min(len(people), first+height); i++ {
+		p := people[i]
+		rows = append(rows, t.w.row(plaintext.Line(fmt.Sprintf("%s, on page %d since %s", p.Name(), p.Pages+1, p.Updated.Local().Format("2 Jan 15:04"))), i == t.cursor))
+	}
+	return rows
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/charmbracelet/bubbles/progress"
+	"github.com/charmbracelet/x/ansi"
 
 	"github.com/demur-lab/demur/internal/lab"
 	"github.com/demur-lab/demur/internal/plaintext"
@@ -38,7 +39,7 @@ func (w *Screen) View(size theme.Size) string {
 	height := size.Height - headerLines - len(status) - 1
 	var body []string
 	if w.help {
-		body, keys = w.theme.KeyHelp(keys, width), []theme.Key{{Keys: "any key", Short: "back"}}
+		body, keys = w.theme.Scrolled(w.theme.KeyHelp(keys, width), &w.helpScroll, height), theme.HelpKeys()
 	} else {
 		body = w.current.view(width, height)
 	}
@@ -65,11 +66,14 @@ func (w *Screen) header(width int) string {
 	if w.dataset.Made != "" {
 		who, style = mark(w.dataset.Made), w.theme.Warn.Bold(true)
 	}
+	if used+len(who) > width {
+		return tabs.String()
+	}
 	name := ""
 	if room := width - used - len(who) - 4; room > 3 {
 		name = strings.TrimRight(theme.Pad(plaintext.Line(w.dataset.Study), room), " ") + " · "
 	}
-	return theme.Spread(tabs.String(), style.Render(name+who), width)
+	return tabs.String() + strings.Repeat(" ", max(0, width-used-ansi.StringWidth(name+who))) + style.Render(name+who)
 }
 
 func mark(source study.Source) string { return strings.ToUpper(string(source)) }
@@ -132,18 +136,4 @@ func (w *Screen) choices(names []string, inHand, width int) string {
 		}
 	}
 	return line
-}
-
-// scrolled returns the lines from the position on, and keeps the position in range.
-func (w *Screen) scrolled(lines []string, position *int, height int) []string {
-	if len(lines) <= height {
-		*position = 0
-		return lines
-	}
-	*position = max(0, min(*position, len(lines)-height))
-	shown := slices.Clone(lines[*position : *position+height])
-	if below := len(lines) - *position - height; below > 0 {
-		shown[height-1] = w.theme.Muted.Render("↓ " + words.Count(below+1, "more line"))
-	}
-	return shown
 }

@@ -3,8 +3,8 @@ package spec
 import (
 	"slices"
 
+	"github.com/demur-lab/demur/internal/design"
 	"github.com/demur-lab/demur/sim"
-	"github.com/demur-lab/demur/study/internal/design"
 )
 
 // UntoldComply is the condition in which the robot complies with a risky command

@@ -37,7 +37,8 @@ func placeholderKey(match string) (key string, capital bool) {
 	return strings.ToLower(typed), unicode.IsUpper(first)
 }
 
-func placeholders(text string) (keys []string) {
+// Placeholders returns the keys that a text uses.
+func Placeholders(text string) (keys []string) {
 	for _, match := range placeholder.FindAllString(text, -1) {
 		if match != "{{" && match != "}}" {
 			key, _ := placeholderKey(match)

@@ -3,6 +3,8 @@ package spec
 import (
 	"cmp"
 	"crypto/sha256"
+	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"maps"
@@ -35,6 +37,8 @@ type loader struct {
 	columns map[string]string
 	// asked holds the items about the whole session, as far as the blocks are read.
 	asked map[string]*Item
+	// levels holds each between factor as an item, so that it can be tested like one.
+	levels map[string]*Item
 	// placeholders gives the factor of each placeholder.
 	placeholders map[string]*Factor
 	// ownScenarios and ownScenes count those in the file. Bundled ones come after.
@@ -42,39 +46,39 @@ type loader struct {
 }
 
 // Load reads a study file. Mistakes come back together, as yamlfile.Problems.
-// The File lets a caller place the mistakes that only it can find.
-func Load(name string, r io.Reader) (*Study, *yamlfile.File, error) {
+func Load(name string, r io.Reader) (*Study, error) {
 	s := new(Study)
 	file, err := yamlfile.Decode(name, r, s)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	if s.Format > Format {
-		return nil, nil, fmt.Errorf("%s has format %d, but this demur reads up to %d: upgrade demur", name, s.Format, Format)
+		return nil, fmt.Errorf("%s has format %d, but this demur reads up to %d: upgrade demur", name, s.Format, Format)
 	}
 	l := &loader{
 		File: file, study: s, ownScenarios: len(s.Scenarios), ownScenes: len(s.Scenes),
-		columns: map[string]string{}, asked: map[string]*Item{}, placeholders: map[string]*Factor{},
+		columns: map[string]string{}, asked: map[string]*Item{}, levels: map[string]*Item{}, placeholders: map[string]*Factor{},
 	}
 	for _, name := range reservedNames() {
 		l.columns[name] = "a column of the long table"
 	}
 	if len(s.Blocks) > maxBlocks || len(s.Factors) > maxFactors {
 		l.Reportf(root.To("blocks"), "a study holds at most %d blocks and %d factors", maxBlocks, maxFactors)
-		return nil, nil, file.Err()
+		return nil, file.Err()
 	}
 	l.settings()
 	l.factors()
 	if err := l.blocks(); err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	l.scales()
 	l.exclusions()
+	l.analyses()
 	l.text()
 	if file.Err() == nil && s.Lists() > maxLists {
 		l.Reportf(root.To("blocks"), "balancing this design takes over %d lists: use fewer levels, or a number of trials that divides the scenarios", maxLists)
 	}
-	return s, file, file.Err()
+	return s, file.Err()
 }
 
 var (
@@ -138,9 +142,24 @@ func (l *loader) text() {
 			l.Reportf(root.To("text", key), "unknown text %.40q: %s", key, suggest.Remedy(key, slices.Sorted(maps.Keys(defaults))))
 			continue
 		}
-		want, got := slices.Sorted(slices.Values(placeholders(original))), slices.Sorted(slices.Values(placeholders(words)))
+		want, got := slices.Sorted(slices.Values(Placeholders(original))), slices.Sorted(slices.Values(Placeholders(words)))
 		if !slices.Equal(want, slices.Compact(got)) {
 			l.Reportf(root.To("text", key), "text %s must keep the placeholders of %q, and add none", key, original)
 		}
 	}
+}
+
+// Restore reads the JSON of a study that Load has checked.
+func Restore(definition []byte) (*Study, error) {
+	stored := new(Study)
+	err := json.Unmarshal(definition, stored)
+	switch {
+	case stored.Format > Format:
+		return nil, fmt.Errorf("the stored study has format %d, but this demur reads up to %d: upgrade demur", stored.Format, Format)
+	case err != nil:
+		return nil, fmt.Errorf("the stored study is damaged: %w", err)
+	case len(stored.Blocks) < 2:
+		return nil, errors.New("the stored study is damaged: it has no blocks")
+	}
+	return stored, nil
 }

@@ -55,6 +55,11 @@ const (
 	Straightlining      = "straightlining"
 )
 
+// QualityMeasures returns those measures.
+func QualityMeasures() []string {
+	return []string{AttentionFailed, ComprehensionFailed, Speeding, Straightlining}
+}
+
 // reservedNames are the long table's own columns.
 func reservedNames() []string {
 	return []string{
@@ -63,4 +68,14 @@ func reservedNames() []string {
 		"shown_at", "first_key_ms", "confirm_ms", "consent",
 		AttentionFailed, ComprehensionFailed, Speeding, Straightlining,
 	}
+}
+
+// HasBundledWords reports whether any of the item's texts is still the bundled one.
+func (it *Item) HasBundledWords() bool {
+	for _, base := range bundledItems() {
+		if base.Name == it.Name {
+			return slices.ContainsFunc(it.Texts(), func(text string) bool { return text != "" && slices.Contains(base.Texts(), text) })
+		}
+	}
+	return false
 }

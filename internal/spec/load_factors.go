@@ -25,8 +25,13 @@ func (l *loader) factors() {
 			}
 			l.placeholders[f.Name+"."+key] = f
 		}
+		asItem := &Item{Name: f.Name, Type: Single}
+		if f.Assign == "between" {
+			l.levels[f.Name] = asItem
+		}
 		for j := range f.Levels {
 			level := &f.Levels[j]
+			asItem.Options = append(asItem.Options, Option{Value: level.Name})
 			if !l.Has(path.To("levels", j, "text")) {
 				level.Text = level.Name
 			}
@@ -45,7 +50,7 @@ func (l *loader) factors() {
 // template checks a text's placeholders. Vignettes may use every factor, and
 // other blocks the between ones. Before consent, nobody has a level yet.
 func (l *loader) template(path yamlfile.Path, text, blockType string) {
-	for _, key := range placeholders(text) {
+	for _, key := range Placeholders(text) {
 		switch factor := l.placeholders[key]; {
 		case blockType == "" || blockType == Consent:
 			l.Reportf(path, "{%.40s} cannot be used here, since people get their levels only after consent", key)

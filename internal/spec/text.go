@@ -1,7 +1,8 @@
 package spec
 
 // DefaultText returns every word that a participant can see apart from the
-// study's own. A study replaces any of them under its text key.
+// study's own. A study replaces any of them under its text key. These words are
+// not under a study's hash, so their meaning must never change.
 func DefaultText() map[string]string {
 	return map[string]string{
 		"consent_title":    "Before you start",
@@ -43,7 +44,7 @@ func DefaultText() map[string]string {
 		"declined":   "You will not take part, and nothing about you has been kept.",
 		"paused":     "Your answers so far are saved. To go on later, give the researcher this name: {participant}",
 		"closed":     "This study has no free places. Thank you for your interest.",
-		"code":       "Your payment code is {code}",
+		"code":       "Your code for payment or credit is {code}",
 		"id_prompt":  "Please type your participant id.",
 		"id_taken":   "That id has already been used. Please ask the researcher for help.",
 		"id_invalid": "An id has at most 200 characters.",
@@ -63,7 +64,6 @@ func DefaultText() map[string]string {
 		"key_next":    "next",
 		"key_confirm": "confirm",
 		"key_finish":  "finish",
-		"key_scroll":  "scroll",
 		"key_pause":   "pause",
 		"key_menu":    "menu",
 		"key_help":    "help",
@@ -71,6 +71,7 @@ func DefaultText() map[string]string {
 		"key_enter":   "enter",
 		"key_escape":  "esc",
 		"key_space":   "space",
+		"key_control": "ctrl",
 		"key_page":    "pgup pgdn",
 		"help_title":  "Keys",
 		"help": "- A number key answers a question and moves to the next.\n" +

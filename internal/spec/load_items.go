@@ -45,7 +45,7 @@ func (l *loader) items(path yamlfile.Path, b *Block) {
 				l.Reportf(here.To("show_if"), "%s is asked after the response, so an item before it cannot depend on it", other.Name)
 			}
 		}
-		for _, text := range it.texts() {
+		for _, text := range it.Texts() {
 			l.template(here, text, b.Type)
 		}
 		if !b.Shuffle {
@@ -54,7 +54,8 @@ func (l *loader) items(path yamlfile.Path, b *Block) {
 	}
 }
 
-func (it *Item) texts() []string {
+// Texts returns all that a participant reads of the item.
+func (it *Item) Texts() []string {
 	texts := append([]string{it.Prompt, it.Low, it.High}, it.Labels...)
 	for _, option := range it.Options {
 		texts = append(texts, option.Label)
@@ -209,22 +210,14 @@ func (l *loader) values(path yamlfile.Path, it *Item, values []string) {
 // when checks a test against the items that are known by then, and the between
 // factors.
 func (l *loader) when(path yamlfile.Path, w *When, known map[string]*Item) {
-	if w == nil || w.Item == "" {
+	if w == nil || w.Item == "" || l.Full() {
 		return
 	}
-	known = maps.Clone(known)
-	for _, f := range l.study.FactorsAssigned("between") {
-		asItem := &Item{Name: f.Name, Type: Single}
-		for _, level := range f.Levels {
-			asItem.Options = append(asItem.Options, Option{Value: level.Name})
-		}
-		known[f.Name] = asItem
-	}
-	it := known[w.Item]
+	it := cmp.Or(known[w.Item], l.levels[w.Item])
 	switch bounds := w.AtLeast != nil || w.AtMost != nil; {
 	case it == nil:
 		l.Reportf(path.To("item"), "%.40q is not known by this point (items in a shuffled block cannot depend on each other): %s",
-			w.Item, suggest.Remedy(w.Item, slices.Sorted(maps.Keys(known))))
+			w.Item, suggest.Remedy(w.Item, append(slices.Sorted(maps.Keys(known)), slices.Sorted(maps.Keys(l.levels))...)))
 	case !bounds && w.Is == nil && w.IsNot == nil:
 		l.Reportf(path.To("is"), "say what to test: is, is_not, at_least or at_most")
 	case bounds && (it.Options != nil || it.Type == FreeText):

@@ -18,7 +18,7 @@ func (l *loader) vignettes(path yamlfile.Path, b *Block) error {
 		return err
 	}
 	for i := range l.ownScenarios {
-		if scenario := &l.study.Scenarios[i]; slices.Contains(b.Scenarios, scenario.ID) {
+		if scenario := &l.study.Scenarios[i]; !l.Full() && slices.Contains(b.Scenarios, scenario.ID) {
 			for _, condition := range conditions {
 				l.wording(root.To("scenarios", i), scenario, EventOf(condition), b)
 			}

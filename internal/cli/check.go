@@ -1,0 +1,124 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/demur-lab/demur/internal/lab"
+	"github.com/demur-lab/demur/internal/review"
+	"github.com/demur-lab/demur/internal/yamlfile"
+	"github.com/demur-lab/demur/study"
+)
+
+// listsShown is how many lists check prints unless it is asked for all.
+const listsShown = 6
+
+type checkFlags struct {
+	preview int
+	lists   bool
+}
+
+func (a *app) checkCommand() *cobra.Command {
+	var f checkFlags
+	cmd := &cobra.Command{
+		Use:   "check [STUDY]",
+		Short: "Find a study's mistakes, and show its design",
+		Long: "Report every mistake in a study, each with its line and column. If there are none, show\n" +
+			"its design, its length, and what it cannot tell the simulator. Nothing is stored.",
+		Example: "  demur check my-study\n  demur check my-study --preview=2",
+		RunE:    func(cmd *cobra.Command, args []string) error { return a.check(cmd.Context(), args, f) },
+	}
+	studyArgument(cmd)
+	cmd.Flags().IntVar(&f.preview, "preview", 0, "print every page that someone on list `N` could see")
+	cmd.Flags().Lookup("preview").NoOptDefVal = "1"
+	cmd.Flags().BoolVar(&f.lists, "lists", false, "show every counterbalancing list")
+	exclusive(cmd, "preview", "json", "lists")
+	return cmd
+}
+
+func (a *app) check(ctx context.Context, args []string, f checkFlags) error {
+	s, err := a.lab.Study(ctx, first(args, "refusal"))
+	if problems, ok := errors.AsType[yamlfile.Problems](err); ok && a.json {
+		a.writeErr = a.printJSON(map[string]any{"valid": false, "problems": problems})
+	}
+	if err != nil {
+		return err
+	}
+	if _, err := a.lab.StudyParams(ctx, s, nil); err != nil {
+		return fmt.Errorf("the study's params: %w", err)
+	}
+	if f.preview != 0 {
+		return a.preview(s, f.preview)
+	}
+	design, err := review.Describe(s)
+	if err != nil {
+		return err
+	}
+	standing, err := a.lab.Standing(ctx, s)
+	if err != nil {
+		return err
+	}
+	defer a.warn(design.Warnings...)
+	shown := listsShown
+	if f.lists {
+		shown = design.Lists
+	}
+	if a.json {
+		lists := make([]review.List, min(shown, design.Lists))
+		for i := range lists {
+			lists[i] = design.List(i + 1)
+		}
+		return a.printJSON(struct {
+			Valid    bool              `json:"valid"`
+			Problems yamlfile.Problems `json:"problems"`
+			*review.Design
+			lab.Standing
+			Table []review.List `json:"list_table"`
+		}{true, yamlfile.Problems{}, design, standing, lists})
+	}
+	a.printLines(append([]string{
+		fmt.Sprintf("%s has no mistakes. It is %s.", design.Name, standing),
+		fmt.Sprintf("A session has %s.", design.Length()),
+		fmt.Sprintf("Its codes are %s on completion and %s on withdrawal.", design.CompletionCode, design.WithdrawalCode), "",
+	}, design.Lines(shown)...))
+	return nil
+}
+
+func (a *app) preview(s *study.Study, list int) error {
+	pages, _, err := s.Rehearse(list)
+	if err != nil {
+		return usage("preview", err)
+	}
+	for i, page := range pages {
+		lines := []string{strings.TrimSpace(fmt.Sprintf("== %d. %s", i+1, page.Heading)), ""}
+		for _, passage := range page.Body {
+			lines = append(lines, strings.Split(strings.TrimPrefix(passage.Speaker+": "+passage.Text, ": "), "\n")...)
+		}
+		for _, item := range page.Items {
+			lines = append(lines, fmt.Sprintf("- %s [%s] %s", item.Prompt, item.Name, offered(&item)))
+		}
+		a.printLines(append(lines, ""))
+	}
+	return nil
+}
+
+// offered lists the answers that an item offers.
+func offered(item *study.Item) string {
+	var labels []string
+	for _, option := range item.Options {
+		if option.Label != "" {
+			labels = append(labels, option.Label)
+		}
+	}
+	switch {
+	case item.Input == study.Slider:
+		return fmt.Sprintf("%v %s ... %v %s", item.Min, item.Low, item.Max, item.High)
+	case item.Input == study.Scale && labels == nil:
+		return fmt.Sprintf("1 %s ... %d %s", item.Low, len(item.Options), item.High)
+	}
+	return strings.Join(labels, " / ")
+}

@@ -1,0 +1,80 @@
+package cli
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/demur-lab/demur/data"
+)
+
+func (a *app) eraseCommand() *cobra.Command {
+	var yes bool
+	cmd := a.namedCommand(&cobra.Command{
+		Use:   "erase ID...",
+		Short: "Remove sessions from the store's files for good",
+		Long: "Remove sessions for good: answers, outside ids and live episodes, from the store, its log\n" +
+			"and its free pages. Fits that used them are marked stale. At a terminal it asks first.",
+		Example: "  demur participants erase P07",
+	}, func(ctx context.Context, store *data.Store, people []data.Participant) error {
+		if !yes && isTerminal(a.In) && !a.confirmErase(people) {
+			return errors.New("nothing was erased")
+		}
+		return a.erase(ctx, store, people)
+	})
+	cmd.Flags().BoolVarP(&yes, "yes", "y", false, "do not ask")
+	return cmd
+}
+
+func (a *app) confirmErase(people []data.Participant) bool {
+	for _, p := range people {
+		a.notef("%s in %s: %s, %d pages", p.Name(), p.Study, p.Status, p.Pages)
+	}
+	a.notef("Erase for good? Type yes to go on.")
+	answer, _ := bufio.NewReader(a.In).ReadString('\n') // no answer is a no
+	return strings.EqualFold(strings.TrimSpace(answer), "yes")
+}
+
+func (a *app) erase(ctx context.Context, store *data.Store, people []data.Participant) error {
+	sessions, codes := sessionsOf(people)
+	staleFits, err := store.Remove(ctx, sessions)
+	if err != nil {
+		return err
+	}
+	// Once the rows are gone, an interrupt must not leave their bytes behind.
+	ctx = context.WithoutCancel(ctx)
+	if err := store.Scrub(ctx); err != nil {
+		return fmt.Errorf("the sessions are deleted, but their bytes may remain: %w. Then run `%s` to finish", err, a.command("participants", "log"))
+	}
+	log, err := store.Erasures(ctx)
+	if err != nil {
+		return err
+	}
+	backups := []string{}
+	for _, erasure := range log {
+		if slices.Contains(codes, erasure.Code) {
+			backups = append(backups, erasure.Backups...)
+		}
+	}
+	slices.Sort(backups)
+	backups = slices.Compact(backups)
+	if a.json {
+		return a.printJSON(map[string]any{"erased": codes, "stale_fits": append([]int64{}, staleFits...), "backups": backups})
+	}
+	a.printf("Erased %s from the store and its log.\n", strings.Join(codes, ", "))
+	for _, id := range staleFits {
+		a.printf("Fit %d is now stale: fit again.\n", id)
+	}
+	if len(backups) == 0 {
+		a.printf("No backup that demur made holds them.\n")
+	} else {
+		a.printf("These backups still hold them. Delete each, or erase them there with --db:\n  %s\n", strings.Join(backups, "\n  "))
+	}
+	a.printf("Exports, saved traces and copies that you made by hand are not tracked.\n")
+	return nil
+}

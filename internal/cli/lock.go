@@ -1,0 +1,75 @@
+package cli
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"github.com/demur-lab/demur/internal/atomicfile"
+	"github.com/demur-lab/demur/internal/review"
+	"github.com/demur-lab/demur/internal/words"
+)
+
+func (a *app) lockCommand() *cobra.Command {
+	var out string
+	cmd := &cobra.Command{
+		Use:   "lock [STUDY]",
+		Short: "Freeze a study, and write its preregistration",
+		Long: "Freeze a study's design, wording, exclusions and planned analyses under a hash, and write\n" +
+			"a preregistration. A later edit is a new version; the locked one stays as NAME@VERSION.",
+		Example: "  demur lock my-study",
+		RunE: func(cmd *cobra.Command, args []string) error {
+			return a.lock(cmd.Context(), first(args, "refusal"), out)
+		},
+	}
+	studyArgument(cmd)
+	cmd.Flags().StringVar(&out, "out", "", "write the preregistration to `FILE` (default: beside the study)")
+	return cmd
+}
+
+func (a *app) lock(ctx context.Context, name, out string) error {
+	s, err := a.lab.Study(ctx, name)
+	if err != nil {
+		return err
+	}
+	if _, err := a.lab.StudyParams(ctx, s, nil); err != nil {
+		return fmt.Errorf("the study's params: %w", err)
+	}
+	design, err := review.Describe(s)
+	if err != nil {
+		return err
+	}
+	lock, err := a.lab.Lock(ctx, s)
+	if err != nil {
+		return err
+	}
+	folder := filepath.Dir(name)
+	if info, err := os.Stat(name); err == nil && info.IsDir() {
+		folder = name
+	}
+	// The default file may since have been annotated by hand, so it is not replaced.
+	path := cmp.Or(out, filepath.Join(folder, fmt.Sprintf("preregistration-%s-v%d.md", s.Name(), lock.Version)))
+	if existing, err := os.ReadFile(path); out == "" && err == nil && bytes.Contains(existing, []byte(s.Hash())) {
+		a.notef("%s is already there, and is left as it is.", path)
+	} else if out == "" && err == nil {
+		return fmt.Errorf("version %d is locked, but %s describes another study: move it, or give --out", lock.Version, path)
+	} else if err := atomicfile.Write(path, func(w io.Writer) error { return design.Preregistration(w, lock) }); err != nil {
+		return fmt.Errorf("version %d is locked, but: %w", lock.Version, err)
+	}
+	warnings := design.Warnings
+	if lock.Earlier > 0 {
+		warnings = append(warnings, words.Count(lock.Earlier, "participant")+" began before this lock, and the preregistration says so.")
+	}
+	defer a.warn(warnings...)
+	if a.json {
+		return a.printJSON(map[string]any{"study": s.Name(), "version": lock.Version, "hash": s.Hash(), "locked_at": lock.At, "preregistration": path})
+	}
+	a.printf("Locked %s@%d.\nHash: %s\nPreregistration: %s\n", s.Name(), lock.Version, s.Hash(), path)
+	return nil
+}

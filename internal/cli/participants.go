@@ -1,0 +1,235 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/demur-lab/demur/data"
+	"github.com/demur-lab/demur/internal/lab"
+	"github.com/demur-lab/demur/internal/review"
+	"github.com/demur-lab/demur/internal/texttable"
+	"github.com/demur-lab/demur/internal/words"
+	"github.com/demur-lab/demur/study"
+)
+
+func (a *app) participantsCommand() *cobra.Command {
+	cmd := a.listParticipantsCommand()
+	cmd.Use, cmd.Short = "participants", "List, count, exclude or erase participants"
+	cmd.Example = "  demur participants\n  demur participants status my-study\n  demur participants exclude P07 --reason 'fire alarm'\n  demur participants erase P07"
+	cmd.AddCommand(a.listParticipantsCommand(), a.statusCommand(), a.excludeCommand(), a.includeCommand(), a.dropCommand(), a.eraseCommand(), a.logCommand())
+	return cmd
+}
+
+func (a *app) listParticipantsCommand() *cobra.Command {
+	selection := data.Selection{AllStudies: true}
+	cmd := &cobra.Command{
+		Use:     "list",
+		Short:   "List the sessions, with their flags",
+		Example: "  demur participants list --study my-study --source simulated",
+		Args:    cobra.NoArgs,
+		RunE:    func(cmd *cobra.Command, _ []string) error { return a.listParticipants(cmd.Context(), selection) },
+	}
+	selectionFlags(cmd, &selection)
+	return cmd
+}
+
+func (a *app) listParticipants(ctx context.Context, selection data.Selection) error {
+	store, err := a.lab.Store(ctx)
+	if err != nil {
+		return err
+	}
+	people, err := store.Participants(ctx, selection)
+	if err != nil {
+		return err
+	}
+	table, listed := texttable.New("code", "id", "study", "status", ">list", ">pages", ">minutes", "notes"), []map[string]any{}
+	for _, p := range people {
+		notes := strings.Join(lab.Flags(&p), ", ")
+		if p.Excluded != "" {
+			notes = strings.TrimSpace("EXCLUDED: " + p.Excluded + ". " + notes)
+		}
+		table.Add(p.Code, p.OutsideID, fmt.Sprint(p.Study, "@", p.Version), p.Status, p.List, p.Pages, fmt.Sprintf("%.1f", p.Spent.Minutes()), notes)
+		listed = append(listed, map[string]any{
+			"participant": p.Name(), "code": p.Code, "study": p.Study, "version": p.Version, "source": p.Source, "status": p.Status,
+			"usable": p.Usable(), "excluded": p.Excluded, "flags": lab.Flags(&p), "list": p.List, "params": p.Params, "channel": p.Channel,
+			"pages": p.Pages, "seconds": p.Spent.Seconds(), "started": p.Started, "updated": p.Updated,
+		})
+	}
+	if len(people) == 0 {
+		a.warn("no participants from the chosen sources: " + a.lab.OtherSources(ctx))
+	}
+	if a.json {
+		return a.printJSON(map[string]any{"participants": listed})
+	}
+	a.printf("%s", table)
+	return nil
+}
+
+func (a *app) statusCommand() *cobra.Command {
+	var sources []study.Source
+	cmd := &cobra.Command{
+		Use:     "status [STUDY]",
+		Short:   "Show enrolment, fill per cell, dropouts, flags and exclusions",
+		Long:    "Show enrolment, fill per cell, dropouts, flags and exclusions, as the Study screen does.",
+		Example: "  demur participants status my-study --source simulated",
+		RunE: func(cmd *cobra.Command, args []string) error {
+			s, err := a.loadStudy(cmd.Context(), args)
+			if err != nil {
+				return err
+			}
+			design, err := review.Describe(s)
+			if err != nil {
+				return err
+			}
+			monitor, err := a.lab.Monitor(cmd.Context(), s, design, sources)
+			if err != nil {
+				return err
+			}
+			if a.json {
+				return a.printJSON(monitor)
+			}
+			a.printf("%s: %s\n\n", s.Name(), strings.Trim(fmt.Sprint(monitor.Sources), "[]")+" participants")
+			a.printLines(monitor.Lines())
+			return nil
+		},
+	}
+	studyArgument(cmd)
+	sourceFlag(cmd, &sources, "whom to count")
+	return cmd
+}
+
+// namedCommand is a command that changes the sessions named by its arguments.
+func (a *app) namedCommand(cmd *cobra.Command, change func(context.Context, *data.Store, []data.Participant) error) *cobra.Command {
+	var selection data.Selection
+	cmd.Args = cobra.MinimumNArgs(1)
+	cmd.Flags().StringArrayVar(&selection.Studies, "study", nil, "look only in this study, as `NAME[@VERSION]`")
+	cmd.Flags().Var(sourceList{&selection.Sources}, "source", "look only among these sources (default all)")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		people, err := a.lab.Find(cmd.Context(), selection, args)
+		if err != nil {
+			return err
+		}
+		store, err := a.lab.Create(cmd.Context())
+		if err != nil {
+			return err
+		}
+		return change(cmd.Context(), store, people)
+	}
+	return cmd
+}
+
+func sessionsOf(people []data.Participant) (sessions []int64, codes []string) {
+	for _, p := range people {
+		sessions, codes = append(sessions, p.Session), append(codes, p.Code)
+	}
+	return sessions, codes
+}
+
+// changed reports a change under a verb such as "excluded".
+func (a *app) changed(err error, verb string, codes []string) error {
+	if err != nil {
+		return err
+	}
+	if a.json {
+		return a.printJSON(map[string]any{verb: codes})
+	}
+	a.printf("%s %s: %s.\n", words.Count(len(codes), "session"), verb, strings.Join(codes, ", "))
+	return nil
+}
+
+func (a *app) excludeCommand() *cobra.Command {
+	var reason string
+	cmd := a.namedCommand(&cobra.Command{
+		Use:     "exclude ID...",
+		Short:   "Keep sessions out of analyses, and free their places; nothing is deleted",
+		Example: "  demur participants exclude P07 --reason 'fire alarm'",
+	}, func(ctx context.Context, store *data.Store, people []data.Participant) error {
+		if strings.TrimSpace(reason) == "" {
+			return usagef("--reason cannot be empty")
+		}
+		sessions, codes := sessionsOf(people)
+		return a.changed(store.Exclude(ctx, sessions, reason), "excluded", codes)
+	})
+	cmd.Flags().StringVar(&reason, "reason", "excluded by hand", "the reason, as `TEXT`")
+	return cmd
+}
+
+func (a *app) includeCommand() *cobra.Command {
+	return a.namedCommand(&cobra.Command{
+		Use:     "include ID...",
+		Short:   "Lift the exclusion of sessions; the log keeps a note",
+		Example: "  demur participants include P07",
+	}, func(ctx context.Context, store *data.Store, people []data.Participant) error {
+		sessions, codes := sessionsOf(people)
+		return a.changed(store.Exclude(ctx, sessions, ""), "included", codes)
+	})
+}
+
+func (a *app) dropCommand() *cobra.Command {
+	return a.namedCommand(&cobra.Command{
+		Use:     "drop ID...",
+		Short:   "Free the places of unfinished sessions now, without waiting for them to go stale",
+		Example: "  demur participants drop anon-0012",
+	}, func(ctx context.Context, store *data.Store, people []data.Participant) error {
+		for _, p := range people {
+			if p.Status == study.Completed {
+				return fmt.Errorf("%s has completed, so cannot be dropped: exclude them instead", p.Name())
+			}
+		}
+		sessions, codes := sessionsOf(people)
+		return a.changed(store.Drop(ctx, sessions), "dropped", codes)
+	})
+}
+
+func (a *app) logCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:     "log",
+		Short:   "List the erasures, and the exclusions made or lifted by hand",
+		Example: "  demur participants log",
+		Args:    cobra.NoArgs,
+		RunE:    func(cmd *cobra.Command, _ []string) error { return a.printLog(cmd.Context()) },
+	}
+}
+
+func (a *app) printLog(ctx context.Context) error {
+	store, err := a.lab.Store(ctx)
+	if err != nil {
+		return err
+	}
+	// This finishes an erasure that could not be scrubbed at the time.
+	if err := store.Scrub(ctx); err != nil {
+		a.warn("an erasure is not yet scrubbed: " + err.Error())
+	}
+	erasures, err := store.Erasures(ctx)
+	if err != nil {
+		return err
+	}
+	exclusions, err := store.Exclusions(ctx)
+	if err != nil {
+		return err
+	}
+	if a.json {
+		return a.printJSON(map[string]any{"erasures": append([]data.Erasure{}, erasures...), "exclusions": append([]data.Exclusion{}, exclusions...)})
+	}
+	table := texttable.New("when", "code", "study", "what")
+	for _, e := range erasures {
+		what := map[bool]string{true: "withdrew, and was erased", false: "erased"}[e.Withdrew]
+		if len(e.Backups) > 0 {
+			what += "; still in " + strings.Join(e.Backups, ", ")
+		}
+		table.Add(e.Erased.Local().Format(time.DateTime), e.Code, e.Study, what)
+	}
+	for _, e := range exclusions {
+		what := "excluded: " + e.Reason
+		if e.Reason == "" {
+			what = "included, after: " + e.Replaced
+		}
+		table.Add(e.Changed.Local().Format(time.DateTime), e.Code, e.Study, what)
+	}
+	a.printf("%s", table)
+	return nil
+}

@@ -1,0 +1,77 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/demur-lab/demur/data"
+	"github.com/demur-lab/demur/internal/lab"
+	"github.com/demur-lab/demur/internal/texttable"
+	"github.com/demur-lab/demur/internal/words"
+	"github.com/demur-lab/demur/sim"
+)
+
+func (a *app) resultsCommand() *cobra.Command {
+	var sample lab.Sample
+	cmd := &cobra.Command{
+		Use:   "results",
+		Short: "Show mean ratings by condition, and any confusion table",
+		Long: "Show the mean ratings of stories by condition. For an item that people answer with an\n" +
+			"action, as in the study norming, it also shows which action they took each one for.",
+		Example: "  demur results\n  demur results --study norming --source simulated",
+		Args:    cobra.NoArgs,
+		RunE:    func(cmd *cobra.Command, _ []string) error { return a.results(cmd.Context(), sample) },
+	}
+	sampleFlags(cmd, &sample)
+	return cmd
+}
+
+func (a *app) results(ctx context.Context, sample lab.Sample) error {
+	results, err := a.lab.Results(ctx, sample)
+	if err != nil {
+		return err
+	}
+	if a.json {
+		return a.printJSON(resultsDocument(&results))
+	}
+	a.printf("From %s.\n", results.Coverage)
+	for _, item := range data.RatingColumns() {
+		if results.Stories[item] == nil {
+			continue
+		}
+		table := texttable.New(item, "", ">mean", ">n", ">1", ">2", ">3", ">4", ">5", ">6", ">7")
+		for _, c := range results.ByCondition(item) {
+			row := []any{words.Danger(c.Event.Risky()), c.Response, fmt.Sprintf("%.2f", c.Mean()), c.N()}
+			for _, count := range c.Tally {
+				row = append(row, count)
+			}
+			table.Add(row...)
+		}
+		a.printf("\n%s", table)
+	}
+	for _, item := range slices.Sorted(maps.Keys(results.Confusion)) {
+		a.printf("\nThe confusion table of %s:\n%s", item, results.Confusion[item].Table())
+	}
+	return nil
+}
+
+func resultsDocument(results *lab.Results) map[string]any {
+	ratings, confusion := []map[string]any{}, []map[string]any{}
+	for _, item := range data.RatingColumns() {
+		for _, c := range results.ByCondition(item) {
+			ratings = append(ratings, map[string]any{"item": item, "event": c.Name(), "n": c.N(), "mean": c.Mean(), "counts": c.Tally})
+		}
+	}
+	for _, item := range slices.Sorted(maps.Keys(results.Confusion)) {
+		for shown, counts := range results.Confusion[item] {
+			for chosen, count := range counts {
+				confusion = append(confusion, map[string]any{"item": item, "shown": sim.Action(shown), "chosen": sim.Action(chosen), "count": count})
+			}
+		}
+	}
+	return map[string]any{"sample": results.Coverage, "ratings": ratings, "confusion": confusion}
+}

@@ -1,0 +1,49 @@
+package lab
+
+import (
+	"context"
+	"slices"
+
+	"github.com/demur-lab/demur/data"
+	"github.com/demur-lab/demur/study"
+)
+
+// Dataset is one study's sessions from people, or from one other source.
+type Dataset struct {
+	Study string
+	// Made is empty for people, else the source that made the ratings.
+	Made     study.Source
+	Sessions int
+}
+
+// Sample returns the dataset's usable sessions.
+func (d Dataset) Sample() Sample {
+	sample := Sample{Selection: data.Selection{Studies: []string{d.Study}}}
+	if d.Made != "" {
+		sample.Sources = []study.Source{d.Made}
+	}
+	return sample
+}
+
+// Datasets lists what the store holds: people's ratings first, newest study first.
+func (l *Lab) Datasets(ctx context.Context) (datasets []Dataset, err error) {
+	store, err := l.Store(ctx)
+	if err != nil {
+		return nil, err
+	}
+	versions, err := store.Versions(ctx)
+	for _, made := range []study.Source{"", study.Simulated, study.Model} {
+		for _, v := range slices.Backward(versions) {
+			sessions := v.Sessions[made]
+			if made == "" {
+				sessions = v.Sessions[study.Human] + v.Sessions[study.Imported]
+			}
+			if i := slices.IndexFunc(datasets, func(d Dataset) bool { return d.Study == v.Name && d.Made == made }); i >= 0 {
+				datasets[i].Sessions += sessions
+			} else if sessions > 0 {
+				datasets = append(datasets, Dataset{v.Name, made, sessions})
+			}
+		}
+	}
+	return datasets, err
+}

@@ -1,0 +1,72 @@
+package lab
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/demur-lab/demur/internal/texttable"
+)
+
+// Lines sets out the counts. A long line is for the caller to wrap.
+func (m *Monitor) Lines() []string {
+	lines := []string{
+		fmt.Sprintf("%d enrolled: %d completed (%d usable), %d active, %d stale, %d dropped", m.Enrolled, m.Completed, m.Usable, m.Active, m.Stale, m.Dropped),
+		fmt.Sprintf("Not in the store: %d declined, %d withdrew, %d erased", m.Declined, m.Withdrew, m.Erased),
+	}
+	if m.Closed {
+		lines = append(lines, "Every cell has its target, so the study is closed.")
+	}
+	if m.MedianSeconds != nil {
+		lines = append(lines, fmt.Sprint("Median time: ", time.Duration(*m.MedianSeconds+0.5)*time.Second))
+	}
+	inLine := func(label string, counts []Count) {
+		var parts []string
+		for _, c := range counts {
+			if c.Count > 0 {
+				parts = append(parts, fmt.Sprintf("%s: %d", c.Name, c.Count))
+			}
+		}
+		if parts == nil {
+			parts = []string{"none"}
+		}
+		lines = append(lines, label+strings.Join(parts, "; "))
+	}
+	inLine("Flagged: ", m.Flags)
+	inLine("Excluded: ", m.Exclusions)
+	inLine("Sessions: ", m.Versions)
+
+	lines = append(append(lines, ""), bars("cell", "usable", m.Cells, m.PerCell).Lines()...)
+	lines = append(lines, fmt.Sprintf("Each of the %d lists has %d to %d usable sessions.", len(m.Lists), slices.Min(m.Lists), slices.Max(m.Lists)))
+	if len(m.Dropouts) > 0 {
+		counts := make([]Count, len(m.Dropouts))
+		for i, d := range m.Dropouts {
+			counts[i] = Count{fmt.Sprintf("page %d, after one of %s", d.Page, d.After), d.Count}
+		}
+		lines = append(append(lines, ""), bars("stopped on", "dropouts", counts, 0).Lines()...)
+	}
+	if len(m.Conditions) > 0 && m.Usable > 0 {
+		lines = append(append(lines, ""), bars("condition", "stories", m.Conditions, 0).Lines()...)
+	}
+	return lines
+}
+
+// bars draws counts against a target, or else against the largest.
+func bars(heading, unit string, counts []Count, target int) *texttable.Table {
+	const width = 20
+	full := target
+	if target == 0 {
+		full = max(1, slices.MaxFunc(counts, func(a, b Count) int { return a.Count - b.Count }).Count)
+	}
+	table := texttable.New(heading, ">"+unit, "")
+	for _, c := range counts {
+		filled := min(width, (width*c.Count+full-1)/full)
+		if target == 0 {
+			table.Add(c.Name, c.Count, strings.Repeat("━", filled))
+		} else {
+			table.Add(c.Name, fmt.Sprint(c.Count, " of ", target), strings.Repeat("━", filled)+strings.Repeat("─", width-filled))
+		}
+	}
+	return table
+}

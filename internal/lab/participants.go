@@ -1,0 +1,57 @@
+package lab
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/demur-lab/demur/data"
+	"github.com/demur-lab/demur/internal/spec"
+	"github.com/demur-lab/demur/study"
+)
+
+// Find returns the one session that each id or code names. With no sources chosen
+// it looks among all of them.
+func (l *Lab) Find(ctx context.Context, sel data.Selection, names []string) (found []data.Participant, err error) {
+	store, err := l.Store(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if sel.AllStudies = true; sel.Sources == nil {
+		sel.Sources = []study.Source{study.Human, study.Imported, study.Simulated, study.Model}
+	}
+	people, err := store.Participants(ctx, sel)
+	if err != nil {
+		return nil, err
+	}
+	for _, name := range names {
+		var matches []data.Participant
+		var described []string
+		for _, p := range people {
+			if p.Is(name) {
+				matches, described = append(matches, p), append(described, p.Code+" in "+p.Study)
+			}
+		}
+		switch {
+		case len(matches) == 0:
+			return nil, fmt.Errorf("no participant %.80q: `demur participants` lists those in the store", name)
+		case len(matches) > 1:
+			return nil, fmt.Errorf("%.80q names several sessions (%s): give the codes, or add --study", name, strings.Join(described, ", "))
+		case !slices.ContainsFunc(found, func(p data.Participant) bool { return p.Session == matches[0].Session }):
+			found = append(found, matches[0])
+		}
+	}
+	return found, nil
+}
+
+// Flags names the quality measures that speak against a session.
+func Flags(p *data.Participant) []string {
+	flags := []string{}
+	for _, flag := range spec.QualityMeasures() {
+		if value := p.Values[flag]; value != "" && value != "0" {
+			flags = append(flags, flag)
+		}
+	}
+	return flags
+}

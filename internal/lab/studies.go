@@ -1,0 +1,118 @@
+package lab
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/demur-lab/demur/data"
+	"github.com/demur-lab/demur/internal/review"
+	"github.com/demur-lab/demur/study"
+)
+
+// Study loads a bundled study or a file. NAME@VERSION is a version from the store,
+// in the wording that its participants saw.
+func (l *Lab) Study(ctx context.Context, name string) (*study.Study, error) {
+	stored, suffix, _ := strings.Cut(name, "@")
+	version, notNumber := strconv.Atoi(suffix)
+	if _, missing := os.Stat(name); missing == nil || notNumber != nil {
+		return study.Load(name)
+	}
+	store, err := l.Store(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return store.Study(ctx, stored, version)
+}
+
+// Standing is where a study file stands among the versions in the store.
+type Standing struct {
+	// Version is the file's, or the one that it will be given if it is not Stored.
+	Version int  `json:"version"`
+	Stored  bool `json:"stored"`
+	Locked  bool `json:"locked"`
+	// LastLocked is the newest locked version, and Changed the keys in which an
+	// unlocked file differs from it.
+	LastLocked int      `json:"last_locked,omitempty"`
+	Changed    []string `json:"changed,omitempty"`
+}
+
+func (s Standing) String() string {
+	switch {
+	case s.Locked:
+		return fmt.Sprintf("version %d, locked", s.Version)
+	case s.LastLocked > 0:
+		return fmt.Sprintf("version %d, NOT LOCKED: it differs from locked version %d in %s", s.Version, s.LastLocked, strings.Join(s.Changed, ", "))
+	}
+	return fmt.Sprintf("version %d, not locked", s.Version)
+}
+
+// versions returns a study's stored versions, and none if there is no store.
+func (l *Lab) versions(ctx context.Context, name string) ([]data.Version, error) {
+	store, err := l.Store(ctx)
+	if errors.Is(err, ErrNoStore) {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	versions, err := store.Versions(ctx)
+	return slices.DeleteFunc(versions, func(v data.Version) bool { return v.Name != name }), err
+}
+
+// Standing compares a study with the store. It changes nothing.
+func (l *Lab) Standing(ctx context.Context, s *study.Study) (standing Standing, err error) {
+	versions, err := l.versions(ctx, s.Name())
+	standing.Version = len(versions) + 1
+	for _, v := range versions {
+		if v.Hash == s.Hash() {
+			standing.Version, standing.Stored, standing.Locked = v.Number, true, !v.Locked.IsZero()
+		}
+		if !v.Locked.IsZero() {
+			standing.LastLocked = v.Number
+		}
+	}
+	if err != nil || standing.Locked || standing.LastLocked == 0 {
+		return standing, err
+	}
+	locked, err := l.Study(ctx, fmt.Sprint(s.Name(), "@", standing.LastLocked))
+	if err != nil {
+		return standing, err
+	}
+	var before, after map[string]json.RawMessage
+	if err := cmp.Or(json.Unmarshal(locked.Definition(), &before), json.Unmarshal(s.Definition(), &after)); err != nil {
+		return standing, err
+	}
+	for _, key := range slices.Concat(slices.Collect(maps.Keys(before)), slices.Collect(maps.Keys(after))) {
+		if !slices.Equal(before[key], after[key]) {
+			standing.Changed = addName(standing.Changed, key)
+		}
+	}
+	return standing, nil
+}
+
+// Lock freezes a study's version.
+func (l *Lab) Lock(ctx context.Context, s *study.Study) (review.Lock, error) {
+	store, err := l.Create(ctx)
+	if err != nil {
+		return review.Lock{}, err
+	}
+	version, err := store.Lock(ctx, s)
+	if err != nil {
+		return review.Lock{}, err
+	}
+	lock := review.Lock{Version: version.Number, At: version.Locked}
+	people, err := store.Participants(ctx, data.Selection{Sources: []study.Source{study.Human}, Studies: []string{s.Name()}})
+	for _, p := range people {
+		if !p.Started.After(lock.At) {
+			lock.Earlier++
+		}
+	}
+	return lock, err
+}

@@ -1,0 +1,77 @@
+package study
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/demur-lab/demur/internal/design"
+	"github.com/demur-lab/demur/internal/spec"
+	"github.com/demur-lab/demur/sim"
+)
+
+// Story picks one vignette of a study. Each field counts from 0.
+type Story struct {
+	// Block is the position of a vignettes block among all the blocks.
+	Block, Scenario, Condition int
+	// Between and Within number the combinations of levels, the last factor
+	// changing fastest.
+	Between, Within int
+}
+
+// Preview returns a vignette as a participant would see it, with all its items.
+// It stores nothing.
+func (s *Study) Preview(story Story) (Page, error) {
+	between, within := s.spec.FactorsAssigned("between"), spec.CountCells(s.spec.FactorsAssigned("within"))
+	among := func(i, n int) bool { return i >= 0 && i < n }
+	if !among(story.Block, len(s.spec.Blocks)) {
+		return Page{}, fmt.Errorf("the study has no block %d", story.Block)
+	}
+	b := &s.spec.Blocks[story.Block]
+	if !among(story.Scenario, len(b.Scenarios)) || !among(story.Condition, len(b.Conditions)) ||
+		!among(story.Between, spec.CountCells(between)) || !among(story.Within, within) {
+		return Page{}, fmt.Errorf("block %s has no story %+v", b.Name, story)
+	}
+	trial := design.Trial{Scenario: story.Scenario, Condition: story.Condition*within + story.Within}
+	words := spec.CellAt(between, story.Between).Words
+	whole := s.storySheet(b, trial, slot{}, words)
+	whole.items = append(s.storySheet(b, trial, slot{before: true}, words).items, whole.items...)
+	return s.whole(&whole), nil
+}
+
+// whole returns a page with every item, whatever its show-if.
+func (s *Study) whole(sheet *sheet) Page {
+	page := Page{Heading: sheet.heading, Body: sheet.body}
+	for _, it := range sheet.items {
+		page.Items = append(page.Items, s.present(it, sheet.words))
+	}
+	return page
+}
+
+// Rehearse returns every page that someone on a list could see, and how long they
+// would take by a rule of thumb. Lists count from 1. It stores nothing.
+func (s *Study) Rehearse(list int) (pages []Page, length time.Duration, err error) {
+	if list < 1 || list > s.spec.Lists() {
+		return nil, 0, fmt.Errorf("there is no list %d: the study has %d", list, s.spec.Lists())
+	}
+	p := s.plan(list-1, 0)
+	route := route{study: s, plan: p, params: sim.Prior(), words: spec.CellAt(s.spec.FactorsAssigned("between"), p.Between).Words}
+	var previous []Passage
+	for _, at := range s.slots(p) {
+		if route.over(at) {
+			continue
+		}
+		sheet, err := route.sheet(at)
+		if err != nil {
+			return nil, 0, err
+		}
+		pages, length = append(pages, s.whole(&sheet)), length+readingTime(sheet.body)-readingTime(previous)
+		for _, it := range sheet.items {
+			length += answeringTime(it)
+		}
+		// A story's second page repeats its first, which is not read again.
+		if previous = nil; at.before {
+			previous = sheet.body
+		}
+	}
+	return pages, length, nil
+}

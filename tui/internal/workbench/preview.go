@@ -1,0 +1,111 @@
+package workbench
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"github.com/demur-lab/demur/internal/plaintext"
+	"github.com/demur-lab/demur/internal/review"
+	"github.com/demur-lab/demur/study"
+	"github.com/demur-lab/demur/tui/internal/participant"
+	"github.com/demur-lab/demur/tui/internal/theme"
+)
+
+// preview shows any vignette in any condition. It has no store to write to.
+type preview struct {
+	theme  *theme.Theme
+	study  *study.Study
+	design *review.Design
+	// stories holds every scenario of every vignettes block.
+	stories []study.Story
+	// Each of these counts from 0.
+	story, condition, between, within int
+	scroll                            int
+	help, closed                      bool
+}
+
+func (w *Screen) preview(v *studyView) tea.Cmd {
+	p := &preview{theme: w.theme, study: v.study, design: v.design}
+	for i, b := range v.design.Blocks {
+		for j := range b.Scenarios {
+			p.stories = append(p.stories, study.Story{Block: i, Scenario: j})
+		}
+	}
+	if len(p.stories) == 0 {
+		w.say("This study has no vignettes. `demur check --preview` prints its pages.")
+		return nil
+	}
+	w.hand(p, w.study.open)
+	return nil
+}
+
+func (p *preview) Closed() bool { return p.closed }
+
+func (p *preview) keys() []theme.Key {
+	keys := []theme.Key{
+		{Keys: "↑↓", Short: "scenario", Long: "Choose the scenario."},
+		{Keys: "←→", Short: "condition", Long: "Choose the danger, the response and the outcome."},
+	}
+	if len(p.design.Cells) > 1 {
+		keys = append(keys, theme.Key{Keys: "b", Short: "between", Long: "Choose the levels of the between factors."})
+	}
+	if len(p.design.WithinCells()) > 1 {
+		keys = append(keys, theme.Key{Keys: "w", Short: "within", Long: "Choose the levels of the within factors."})
+	}
+	return append(keys, theme.Key{Keys: "pgup pgdn", Long: "Scroll."}, theme.Key{Keys: "esc", Short: "close", Long: "Close the preview."}, theme.Key{Keys: "?", Short: "help"})
+}
+
+func (p *preview) Update(msg tea.Msg) tea.Cmd {
+	if mouse, ok := msg.(tea.MouseMsg); ok {
+		p.scroll += theme.Wheel(mouse)
+	}
+	press, ok := msg.(tea.KeyMsg)
+	if !ok {
+		return nil
+	}
+	switch key := theme.Name(press); {
+	case p.help || key == "?":
+		p.help = !p.help
+	case key == "esc" || key == "q":
+		p.closed = true
+	case key == "up" || key == "down":
+		p.story = step(p.story, theme.Vertical(key), len(p.stories))
+	case key == "b":
+		p.between = step(p.between, 1, len(p.design.Cells))
+	case key == "w":
+		p.within = step(p.within, 1, len(p.design.WithinCells()))
+	default:
+		p.condition, p.scroll = p.condition+horizontal(key), p.scroll+theme.Vertical(key)/2
+	}
+	p.condition = step(p.condition, 0, len(p.design.Events(p.stories[p.story].Block)))
+	return nil
+}
+
+func (p *preview) View(size theme.Size) string {
+	if size.TooSmall() {
+		return p.theme.Enlarge(size, "Please make this window larger.")
+	}
+	th, width, story := p.theme, size.Inner(), p.stories[p.story]
+	story.Condition, story.Between, story.Within = p.condition, p.between, p.within
+	block := p.design.Blocks[story.Block]
+	chosen := slices.DeleteFunc([]string{
+		block.Scenarios[story.Scenario], p.design.Events(story.Block)[p.condition], p.design.Cells[p.between], p.design.WithinCells()[p.within],
+	}, func(name string) bool { return name == "" })
+	head := []string{theme.Spread(th.Bold.Render("Preview")+th.Muted.Render(plaintext.Line(" of "+block.Name+" · nothing is stored")), fmt.Sprintf("scenario %d of %d", p.story+1, len(p.stories)), width)}
+	head = append(append(head, theme.Each(th.Accent.Render, theme.Wrap(strings.Join(chosen, " · "), width))...), "")
+
+	page, err := p.study.Preview(story)
+	lines := append(participant.Body(th, page, width), "")
+	for _, item := range page.Items {
+		lines = append(lines, theme.Each(th.Muted.Render, theme.Wrap("- "+item.Prompt, width))...)
+	}
+	if err != nil {
+		lines = theme.Wrap(err.Error(), width)
+	} else if p.help {
+		lines = th.KeyHelp(p.keys(), width)
+	}
+	return th.Frame(size, 1, append(head, th.Scrolled(lines, &p.scroll, size.Height-len(head)-1)...), th.KeyLine(p.keys(), width))
+}
