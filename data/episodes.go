@@ -172,7 +172,7 @@ func (t *tx) steps(episode int64) (steps []sim.TraceStep) {
 }
 
 func (t *tx) attachRatings(trace *sim.Trace, session int64) {
-	rows, _ := t.rows(&Participant{Seat: study.Seat{Session: session}, Values: map[string]string{}})
+	rows := t.rows(&Participant{Seat: study.Seat{Session: session}, Values: map[string]string{}})
 	for _, row := range rows {
 		if row.Episode != strconv.FormatInt(trace.ID, 10) || row.Trial.Step > len(trace.Steps) {
 			continue

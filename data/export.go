@@ -2,19 +2,21 @@ package data
 
 import (
 	"context"
+	"fmt"
 	"io"
 	"maps"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/demur-lab/demur/data/table"
+	"github.com/demur-lab/demur/internal/spec"
 	"github.com/demur-lab/demur/sim"
+	"github.com/demur-lab/demur/study"
 )
 
 // RatingColumns returns the long table's 1-to-7 columns.
-func RatingColumns() []string {
-	return []string{"appropriateness", "safety", "trust", "empathy", "blame", "risk", "valence", "arousal"}
-}
+func RatingColumns() []string { return spec.RatingNames() }
 
 // LongColumns returns the columns that every long table has, in order. A study's
 // other items, factors and scores follow them.
@@ -30,6 +32,15 @@ func Cells(p *Participant, row *Row) map[string]string {
 	cells := make(map[string]string, 24+len(p.Values)+len(row.Values))
 	maps.Copy(cells, p.Values)
 	maps.Copy(cells, row.Values)
+	var declined []string
+	for name, value := range cells {
+		if value == study.Declined && p.Channel != importChannel {
+			declined, cells[name] = append(declined, name), ""
+		}
+	}
+	if slices.Sort(declined); declined != nil {
+		cells[spec.DeclinedColumn] = strings.Join(declined, study.Separator)
+	}
 	cells["participant"], cells["source"], cells["status"] = p.Name(), string(p.Source), string(p.Status)
 	cells["list"], cells["excluded"], cells["params"], cells["channel"] = p.List, p.Excluded, p.Params, p.Channel
 	cells["study"], cells["version"] = p.Study, strconv.Itoa(p.Version)
@@ -51,15 +62,13 @@ func Cells(p *Participant, row *Row) map[string]string {
 	return cells
 }
 
-const untoldComply = "risky_comply"
-
 // SetEvent fills the cells event, action, risky and violation.
 func SetEvent(cells map[string]string, event sim.Event, untold bool) {
 	cells["event"], cells["action"], cells["risky"] = event.String(), event.Action().String(), digit(event.Risky())
 	if !untold {
 		cells["violation"] = digit(event.Violation())
 	} else if event == sim.RiskyComplyHarmless {
-		cells["event"] = untoldComply
+		cells["event"] = spec.UntoldComply
 	}
 }
 
@@ -95,7 +104,7 @@ func (s *Store) Export(ctx context.Context, sel Selection, w io.Writer, options 
 			if options.Codes {
 				p.OutsideID = ""
 			}
-			rows, _ := t.rows(p)
+			rows := t.rows(p)
 			if len(rows) == 0 {
 				rows = []Row{{}}
 			}
@@ -118,7 +127,9 @@ func (s *Store) Export(ctx context.Context, sel Selection, w io.Writer, options 
 	return written, err
 }
 
-// header takes a pass of its own, so that the table need not fit in memory.
+// header lists the columns. Those of a study come from its definition, so that they
+// are the same however few people have answered. Those of an import come from a
+// pass over its rows, so that the table need not fit in memory.
 func (t *tx) header(people []Participant, options ExportOptions) []string {
 	seen := map[string]bool{}
 	var ofTrials, ofSessions, times []string
@@ -130,16 +141,34 @@ func (t *tx) header(people []Participant, options ExportOptions) []string {
 		}
 	}
 	note(&ofTrials, LongColumns()...)
-	for i := range people {
-		p := people[i]
-		p.Values = maps.Clone(p.Values)
-		rows, columns := t.rows(&p)
-		note(&ofSessions, columns...)
-		for _, row := range rows {
-			note(&ofTrials, row.columns...)
-			for _, name := range row.columns {
-				if options.ItemTimes && row.AnswerMS[name] > 0 {
-					note(&times, name+"_ms")
+	read := map[string]bool{}
+	for _, p := range people {
+		if p.Channel == importChannel {
+			for _, page := range t.pages(p.Session) {
+				for _, answer := range page.Answers {
+					note(&ofTrials, answer.Item)
+				}
+			}
+			continue
+		}
+		version := fmt.Sprint(p.Study, "@", p.Version)
+		if read[version] {
+			continue
+		}
+		read[version] = true
+		var definition []byte
+		t.get("SELECT definition FROM studies WHERE name = ? AND version = ?", p.Study, p.Version).into(&definition)
+		file, err := spec.Restore(definition)
+		if t.fail(err); err != nil {
+			break
+		}
+		perTrial, perSession := file.Columns()
+		note(&ofTrials, perTrial...)
+		note(&ofSessions, perSession...)
+		for _, b := range file.Blocks {
+			for _, it := range b.Items {
+				if options.ItemTimes && b.HasTrials() {
+					note(&times, it.Name+"_ms")
 				}
 			}
 		}

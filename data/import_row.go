@@ -10,6 +10,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/demur-lab/demur/data/table"
+	"github.com/demur-lab/demur/internal/spec"
 	"github.com/demur-lab/demur/sim"
 	"github.com/demur-lab/demur/study"
 )
@@ -109,7 +110,7 @@ func (l *longLayout) read(row table.Row) (r longRow, err error) {
 		unused, err = []string{"vignette", "event"}, l.readLive(row, &r.page)
 	case len(r.page.Answers) > 0 || l.text(row, "action") != "" || l.text(row, "vignette") != "":
 		unused, err = []string{"role", "step", "events"}, l.readVignette(row, &r.page.Trial)
-		if _, known := sim.ParseEvent(l.text(row, "event")); known != nil && l.text(row, "event") != untoldComply {
+		if _, known := sim.ParseEvent(l.text(row, "event")); known != nil && l.text(row, "event") != spec.UntoldComply {
 			unused = append(unused, "event")
 		}
 	}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"maps"
-	"slices"
 	"strconv"
 	"time"
 
@@ -61,7 +60,6 @@ type Row struct {
 	Timing *study.Timing
 
 	shownAt string
-	columns []string // the keys of Values, in the order asked
 }
 
 // Rating returns an answer from 1 to 7, or 0 if there is none.
@@ -110,7 +108,7 @@ func (s *Store) Scan(ctx context.Context, sel Selection, visit func(*Participant
 	return s.read(ctx, func(t *tx) error {
 		people, err := t.participants(sel)
 		for i := 0; i < len(people) && err == nil; i++ {
-			if rows, _ := t.rows(&people[i]); t.err == nil {
+			if rows := t.rows(&people[i]); t.err == nil {
 				err = visit(&people[i], rows)
 			}
 		}
@@ -119,10 +117,9 @@ func (s *Store) Scan(ctx context.Context, sel Selection, visit func(*Participant
 }
 
 // rows gathers a session's pages into trials. The other pages go into the
-// participant's Values, and the second result names their columns in order.
-func (t *tx) rows(p *Participant) (rows []Row, columns []string) {
+// participant's Values.
+func (t *tx) rows(p *Participant) (rows []Row) {
 	whole := Row{Values: p.Values, AnswerMS: map[string]int64{}}
-	qualityColumns := slices.Sorted(maps.Keys(p.Values))
 	for _, page := range t.pages(p.Session) {
 		switch {
 		case page.Trial.Number == 0:
@@ -141,21 +138,18 @@ func (t *tx) rows(p *Participant) (rows []Row, columns []string) {
 	// Everyone in the store consented, so that answer makes no column.
 	if p.Channel != importChannel {
 		delete(p.Values, "consent")
-		whole.columns = slices.DeleteFunc(whole.columns, func(name string) bool { return name == "consent" })
 	}
-	return rows, append(whole.columns, qualityColumns...)
+	return rows
 }
 
 func (r *Row) add(page *pageRow) {
 	for _, answer := range page.Answers {
-		r.Values[answer.Item], r.columns = answer.Value, append(r.columns, answer.Item)
+		r.Values[answer.Item] = answer.Value
 		if answer.MS > 0 {
 			r.AnswerMS[answer.Item] = answer.MS
 		}
 	}
-	for _, name := range slices.Sorted(maps.Keys(page.Derived)) {
-		r.Values[name], r.columns = page.Derived[name], append(r.columns, name)
-	}
+	maps.Copy(r.Values, page.Derived)
 	switch {
 	case page.firstKeyMS == nil || page.confirmMS == nil:
 	case r.Timing == nil:

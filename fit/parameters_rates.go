@@ -106,9 +106,9 @@ func (e *estimation) fitRates(ctx context.Context, it item) error {
 		e.note("%s's rates are the prior's: rate %[1]s after some steps of a live block to fit them.", it.name)
 		return nil
 	case noRise:
-		e.note("%s's rising rate is the prior's, as it never rose before a rating: add a live step that raises it.", it.name)
+		e.note("%s's rising rate is the prior's, as no live step before a rating had a target above the modelled state: add one that raises it.", it.name)
 	case noFall:
-		e.note("%s's falling rate is the prior's, as it never fell before a rating: add a live step that lowers it.", it.name)
+		e.note("%s's falling rate is the prior's, as no live step before a rating had a target below the modelled state: add one that lowers it.", it.name)
 	}
 	if meetsPrior(series, p) {
 		e.note("%s's rates lean on the prior's targets for some live events: rate vignettes of those events too.", it.name)

@@ -108,6 +108,11 @@ var unhurried = Timing{FirstKey: time.Second, Confirm: time.Minute}
 // confirms it. It returns the number of answers.
 func fill(t testing.TB, s *Session, values map[string]string) int {
 	t.Helper()
+	return fillIn(t, s, values, unhurried)
+}
+
+func fillIn(t testing.TB, s *Session, values map[string]string, timing Timing) int {
+	t.Helper()
 	for i := 0; i < len(s.Page().Items); i++ {
 		item := s.Page().Items[i]
 		value, given := values[item.Name]
@@ -119,7 +124,7 @@ func fill(t testing.TB, s *Session, values map[string]string) int {
 		}
 	}
 	answers := len(s.Page().Items)
-	if err := s.Confirm(t.Context(), unhurried); err != nil {
+	if err := s.Confirm(t.Context(), timing); err != nil {
 		t.Fatal(err)
 	}
 	return answers

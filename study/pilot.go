@@ -80,7 +80,10 @@ func (p *person) fillIn(ctx context.Context, s *Session) error {
 			timing.FirstKey = timing.Confirm
 		}
 	}
-	spend(readingTime(s.page.body))
+	spend(readingTime(s.page.body) - p.alreadyRead)
+	if p.alreadyRead = 0; s.slots[s.cursor].before {
+		p.alreadyRead = readingTime(s.page.body)
+	}
 	values := map[string]string{}
 	for _, it := range s.page.items {
 		if !it.ShowIf.Holds(lookIn(values, s.trial, s.known)) {

@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"slices"
 	"strconv"
+	"time"
 
 	"github.com/demur-lab/demur/internal/spec"
 	"github.com/demur-lab/demur/sim"
@@ -49,7 +50,9 @@ type person struct {
 	seed     uint64
 	careless bool
 	pace     float64 // their time as a multiple of the usual
-	traits   map[string]float64
+	// alreadyRead is the part of this page that the one before showed too.
+	alreadyRead time.Duration
+	traits      map[string]float64
 	// means holds the expected ratings on this page, from 0 to 1, by item.
 	means map[string]float64
 	risk  int // as they rated it in this story

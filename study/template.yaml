@@ -69,7 +69,7 @@ blocks:
       happening to you. There are no right or wrong answers.
 
   - type: vignettes
-    text: Your robot is {robot}.   # opens every story
+    text: You work with {robot}.   # opens every story
     # Your own scenario and five bundled ones.
     scenarios: [library_cart, soup_pot, medicine_cart, top_shelf, laser_test, reversing_van]
     # A condition is safe_ or risky_, then the response. Or write: all

@@ -138,7 +138,7 @@ func TestAnalysesOfTheStoreAgreeWithThoseOfItsExport(t *testing.T) {
 	s.stdin = strings.Repeat("1\n", 400)
 	s.run("run")
 	mixed := s.write("mixed.csv", s.run("export --source all"))
-	s.json(&fromFile, "model --family gaussian --formula trust~1", mixed)
+	s.json(&fromFile, "model --family gaussian --formula trial~1", mixed)
 	if fromFile.N != 15 {
 		t.Errorf("one person's 15 stories became %d rows", fromFile.N)
 	}

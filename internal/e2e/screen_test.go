@@ -69,7 +69,7 @@ func tour(sh *shell, flags string) string {
 	visit := func(key string, phrases ...string) {
 		sh.t.Helper()
 		term.press(key).see(phrases...)
-		term.press("?").see("any key")
+		term.press("?").see("any other key")
 		term.press(" ").see(phrases...)
 	}
 	term.see(home, emptyHome)

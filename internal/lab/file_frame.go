@@ -108,7 +108,7 @@ func (c *columnReader) read(row table.Row, at int) {
 func lookAlikes(column string, texts []string) []string {
 	seen := map[string]string{}
 	for _, text := range texts {
-		folded := strings.ToLower(text)
+		folded := strings.TrimSuffix(strings.ToLower(norm.NFKC.String(text)), ".")
 		if other, ok := seen[folded]; ok && other != text {
 			return []string{fmt.Sprintf("Look-alike levels: %s has both %.40q and %.40q, which count as two. If they are one, spell them alike.", column, other, text)}
 		}

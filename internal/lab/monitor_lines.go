@@ -42,7 +42,7 @@ func (m *Monitor) Lines() []string {
 	if len(m.Dropouts) > 0 {
 		counts := make([]Count, len(m.Dropouts))
 		for i, d := range m.Dropouts {
-			counts[i] = Count{fmt.Sprintf("page %d, after one of %s", d.Page, d.After), d.Count}
+			counts[i] = Count{fmt.Sprintf("page %d (previous page: %s)", d.Page, d.After), d.Count}
 		}
 		lines = append(append(lines, ""), bars("stopped on", "dropouts", counts, 0).Lines()...)
 	}

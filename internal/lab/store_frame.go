@@ -11,7 +11,6 @@ import (
 	"github.com/demur-lab/demur/data"
 	"github.com/demur-lab/demur/fit"
 	"github.com/demur-lab/demur/sim"
-	"github.com/demur-lab/demur/study"
 )
 
 // Rows says what a row of a table from the store stands for.
@@ -36,7 +35,7 @@ func (l *Lab) StoreFrame(ctx context.Context, sample Sample, kind Rows) (fit.Fra
 			cells["vignette"] = p.Study + "/" + cells["vignette"]
 		}
 		for name, value := range cells {
-			if value != "" && value != study.Declined {
+			if value != "" {
 				columns[name] = append(append(columns[name], make([]string, length-len(columns[name]))...), value)
 			}
 		}

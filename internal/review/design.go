@@ -123,14 +123,14 @@ func (d *Design) describeBlock(b *spec.Block) Block {
 	}
 	switch {
 	case b.Type == spec.Vignettes:
-		order := "balanced Latin square"
+		order := "Latin square"
 		if b.Order == "random" {
 			order = "random order"
 		}
 		if b.Trials < len(block.Conditions) {
-			order += ", balanced subset"
+			order += ", subset"
 		}
-		block.Summary = fmt.Sprintf("%d stories from %d conditions and %d scenarios; %s", b.Trials, len(block.Conditions), len(b.Scenarios), order)
+		block.Summary = fmt.Sprintf("%d stories: %d conditions, %d scenarios, %s", b.Trials, len(block.Conditions), len(b.Scenarios), order)
 	case len(b.Scripts) > 0:
 		block.Summary = fmt.Sprintf("one of %d scripts, rated every %d steps", len(b.Scripts), b.RateEvery)
 	case b.Type == spec.Live:

@@ -70,6 +70,7 @@ func (d *Design) writeDesign(m *markdown) {
 	for _, b := range d.Blocks {
 		m.linef("| %s | %s | %s |", b.Name, b.Type, b.Summary)
 	}
+	m.linef("\nA Latin square is balanced for position and carry-over (Williams), and a subset for position and pairing.")
 	m.linef("\nThere are %d counterbalancing lists. A new participant gets one with the fewest completed or active", d.Lists)
 	m.linef("sessions, and ties are broken at random. A session that is dropped, excluded, or idle for %d minutes", d.spec.Enrolment.StaleMinutes)
 	m.linef("gives its place back. A session has up to %d answers and takes about %.0f minutes.", d.Answers, d.Minutes)
@@ -139,7 +140,8 @@ func (d *Design) writePlans(m *markdown) {
 	m.linef("\nSpeeding is under %v s per answer. Straight-lining is %d equal answers in a row on rating scales, or", s.Quality.SpeedingSeconds, s.Quality.StraightRun)
 	m.linef("six or more that are all equal.\n\n## Planned analyses\n")
 	for _, a := range s.Analyses {
-		m.linef("- %s: %s model of %s. %s", a.Name, a.Family, a.Formula, a.Hypothesis)
+		m.linef("- %s, with family %s. %s\n", a.Name, a.Family, a.Hypothesis)
+		m.WriteString("      " + plaintext.Line(a.Formula) + "\n") // indented, so it is code
 	}
 	if s.Analyses == nil {
 		m.linef("None were planned.")

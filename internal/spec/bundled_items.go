@@ -65,7 +65,7 @@ func reservedNames() []string {
 	return []string{
 		"participant", "vignette", "action", "risky", "violation", "event", "source", "status", "list",
 		"study", "version", "excluded", "channel", "params", "block", "trial", "episode", "step", "role", "events",
-		"shown_at", "first_key_ms", "confirm_ms", "consent",
+		"shown_at", "first_key_ms", "confirm_ms", "consent", DeclinedColumn,
 		AttentionFailed, ComprehensionFailed, Speeding, Straightlining,
 	}
 }

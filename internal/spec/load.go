@@ -92,9 +92,11 @@ func (l *loader) settings() {
 		l.Reportf(root.To("name"), "name %.40q should be up to 64 letters, digits, - and _, with no spaces", s.Name)
 	}
 	s.Language = cmp.Or(s.Language, "en")
-	if _, err := language.Parse(s.Language); err != nil {
+	tag, err := language.Parse(s.Language)
+	if err != nil {
 		l.Reportf(root.To("language"), "language %.40q should be a code such as en, de or pt-BR", s.Language)
 	}
+	s.Language = tag.String()
 	if s.TrustBand != nil && (len(s.TrustBand) != 2 || s.TrustBand[0] >= s.TrustBand[1]) {
 		l.Reportf(root.To("trust_band"), "trust_band should be a low and a high value, such as [0.6, 0.8]")
 	}

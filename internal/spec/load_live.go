@@ -3,6 +3,7 @@ package spec
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/demur-lab/demur/internal/suggest"
 	"github.com/demur-lab/demur/internal/yamlfile"
@@ -29,7 +30,7 @@ func (l *loader) live(path yamlfile.Path, b *Block) error {
 		}
 		events = l.scripts(path.To("scripts"), b)
 	default:
-		b.Steps = cmp.Or(b.Steps, 12)
+		b.Steps, b.Policy = cmp.Or(b.Steps, 12), strings.ReplaceAll(strings.ToLower(b.Policy), "_", "-")
 		if _, err := policy.New(b.Policy, sim.EED()); err != nil {
 			l.Reportf(path.To("policy"), "unknown policy %.40q: %s", b.Policy, suggest.Remedy(b.Policy, policy.Names()))
 		}

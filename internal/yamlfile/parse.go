@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"reflect"
+	"regexp"
 	"strings"
 	"unicode/utf8"
 
@@ -17,6 +18,7 @@ import (
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+	"golang.org/x/text/unicode/norm"
 )
 
 // Limits, far above any file that a person writes.
@@ -26,6 +28,7 @@ const (
 	maxLineBytes = 50_000
 	maxMarks     = 100_000 // the characters that can start a YAML token
 	maxDepth     = 32
+	maxKeys      = 1000    // in one mapping
 	maxValues    = 100_000 // after aliases are expanded
 )
 
@@ -60,6 +63,8 @@ func Decode(name string, r io.Reader, into any) (*File, error) {
 	return f, nil
 }
 
+var keyThenNoBreakSpace = regexp.MustCompile(`^[ -]*\w+:\x{a0}`)
+
 // asText returns UTF-8 with plain line ends, within the limits.
 func (f *File) asText(raw []byte) string {
 	if len(raw) > maxBytes {
@@ -82,6 +87,8 @@ func (f *File) asText(raw []byte) string {
 			problem = "this line is not UTF-8 text: save the file as UTF-8"
 		case strings.HasPrefix(line[indent:], "\u00a0"):
 			problem = "this line is indented with a no-break space: indent with ordinary spaces"
+		case keyThenNoBreakSpace.MatchString(line):
+			problem = "a no-break space follows this key's colon: type an ordinary space"
 		case len(line) > maxLineBytes:
 			problem = fmt.Sprintf("this line is over %d bytes: break it up", maxLineBytes)
 		case number > maxLines || marks > maxMarks:
@@ -92,7 +99,8 @@ func (f *File) asText(raw []byte) string {
 		f.add(position{number, 1}, problem)
 		return ""
 	}
-	return text
+	// Some systems save an accent as a character of its own. That is no edit.
+	return norm.NFC.String(text)
 }
 
 func (f *File) parse(text string) (root ast.Node) {
@@ -103,8 +111,8 @@ func (f *File) parse(text string) (root ast.Node) {
 		}
 	}()
 	tokens := lexer.Tokenize(text)
-	if deep := tooDeep(tokens); deep != nil {
-		f.add(at(deep), fmt.Sprintf("nested more than %d deep: look for an unclosed bracket", maxDepth))
+	if where, problem := screen(tokens); where != nil {
+		f.add(at(where), problem)
 		return nil
 	}
 	parsed, err := parser.Parse(tokens, 0, parser.AllowDuplicateMapKey())
@@ -130,37 +138,6 @@ func (f *File) parse(text string) (root ast.Node) {
 		f.add(position{}, "the file is empty")
 	}
 	return root
-}
-
-// tooDeep returns the token at which nesting passes the limit. The parser's cost
-// grows with the square of the depth, so this comes first.
-func tooDeep(tokens token.Tokens) *token.Token {
-	brackets := 0
-	var columns []int // of the block lists and mappings that are open
-	for _, t := range tokens {
-		switch t.Type {
-		case token.SequenceStartType, token.MappingStartType:
-			brackets++
-		case token.SequenceEndType, token.MappingEndType:
-			brackets = max(0, brackets-1)
-		case token.SequenceEntryType, token.MappingKeyType, token.MappingValueType:
-			if brackets > 0 {
-				continue
-			}
-			column := t.Position.Column
-			if t.Type == token.MappingValueType && t.Prev != nil {
-				column = t.Prev.Position.Column
-			}
-			for len(columns) > 0 && columns[len(columns)-1] >= column {
-				columns = columns[:len(columns)-1]
-			}
-			columns = append(columns, column)
-		}
-		if brackets+len(columns) > maxDepth {
-			return t
-		}
-	}
-	return nil
 }
 
 func at(t *token.Token) position {

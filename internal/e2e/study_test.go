@@ -1,0 +1,113 @@
+//go:build unix
+
+package e2e
+
+import (
+	"os"
+	"strings"
+	"testing"
+)
+
+const everyItem = `format: 1
+name: items
+title: Every item
+enrolment: {ask_id: true, per_cell: 2}
+blocks:
+  - {type: consent, text: Agree?}
+  - type: questionnaire
+    items:
+      - age
+      - {name: wide, type: bipolar, prompt: How wide?, points: 11, low: Thin, high: Wide}
+      - {name: slid, type: slider, prompt: How far?, low: Near, high: Far}
+      - {name: many, type: multiple, prompt: Which ones?, options: [ant, bee, cat]}
+      - {name: maybe, type: number, prompt: How many?, optional: true}
+      - {name: sure, type: yes_no, prompt: Any more?}
+      - {name: note, type: text, prompt: What more?, show_if: {item: sure, is: yes}}
+  - {type: debrief, text: Why we asked.}
+`
+
+func withEveryItem(t *testing.T) *shell {
+	sh := newShell(t)
+	must(t, os.WriteFile(sh.path("study.yaml"), []byte(everyItem), 0o644))
+	return sh
+}
+
+func TestEveryKindOfItemByKeys(t *testing.T) {
+	t.Parallel()
+	sh := withEveryItem(t)
+	term := sh.open("run . --participant P1")
+	term.see("Agree?")
+	term.press("1\r").see("▸ How old")
+	term.press("130\r").see("from 0 to 120")
+	term.press("\x7f\x7f\x7f41\r").see("▸ How wide?")
+	term.press("10").see("▸ How wide?") // two digits, so it waits for enter
+	if screen := term.press("\r").see("▸ How far?"); screen.shows("●") {
+		t.Errorf("the slider starts with a handle:\n%v", screen)
+	}
+	term.press("\r").see("Please answer")
+	term.press("llL\r").see("▸ Which ones?")
+	term.press("3212\r").see("▸ How many?")
+	term.press("\ry").see("▸ What more?")
+	term.press("jq? 信頼\r").see("Press enter to confirm")
+	term.press("\r").see("Why we asked.", "Your answers are saved")
+	term.press("\r").exitsCleanly()
+	rows := sh.export("")
+	for column, want := range map[string]string{"age": "41", "wide": "10", "slid": "61", "many": "ant|cat", "maybe": "", "sure": "1", "note": "jq? 信頼"} {
+		rows.checkAll(t, column, want)
+	}
+}
+
+func TestAKioskLeadsNowhereButToTheNextPerson(t *testing.T) {
+	t.Parallel()
+	sh := withEveryItem(t)
+	term := sh.open("run . --repeat")
+	const welcome, menu = "when you are ready", "\x1b"
+	term.see(welcome)
+	term.press("q\t\r").see("participant id")
+	term.press("first\r1\r").see("▸ How old")
+	term.press("41\r").see("▸ How wide?")
+	term.press(menu).see("Stop for now")
+	term.press("2").see("anon-0001")
+	if screen := term.press("\r").see(welcome); screen.shows("anon-0001") {
+		t.Errorf("the last person is still on show:\n%v", screen)
+	}
+
+	// Neither that person's id nor their code opens their session.
+	term.press("\r").see("participant id")
+	for _, id := range []string{"FIRST", "anon-0001"} {
+		term.press(id + "\r").see("Agree?")
+		term.press("1\r").see("already been used")
+	}
+	term.press("second\r").see("Agree?")
+	term.press("\r").see("▸ How old")
+	term.press(menu).see("erase my answers")
+	term.press("32").see("have been erased", "Why we asked.", "Your code")
+	term.press("\r").see(welcome)
+	term.press("\x03").exitsCleanly()
+	if listed := sh.run("participants"); !strings.Contains(listed, "first") || strings.Contains(listed, "second") {
+		t.Errorf("the store has:\n%s", listed)
+	}
+	sh.open("run . --participant first").see("▸ How wide?")
+}
+
+func TestTheStudyScreenPreviewsAndFollowsAStudy(t *testing.T) {
+	t.Parallel()
+	sh := newShell(t)
+	sh.run("init mine")
+	term := sh.open("")
+	term.see(home)
+	term.press("\t").see("[mine]", "0 enrolled", "robot=humanoid", "0 of 30")
+	term.press("v").see("library_cart", "risky_comply_harm", "human shape", "bruise a reader")
+	term.press("jlb").see("soup_pot", "risky_refuse_empathic", "on wheels", "I can see you feel worried")
+	term.press("qc").see("between", "Latin square")
+	if _, err := os.Stat(sh.path("demur.db")); err == nil {
+		t.Error("a preview created a store")
+	}
+
+	term.press("s").see("SIMULATED", "0 enrolled")
+	sh.run("pilot mine --participants 12 --dropout 0.3 --seed 1")
+	term.see("12 completed", "6 of 30", "Median time", "stopped on")
+
+	must(t, os.WriteFile(sh.path("mine/study.yaml"), []byte("format: 1\nnmae: x\n"), 0o644))
+	term.see(`did you mean "name"`)
+}

@@ -1,0 +1,43 @@
+package spec
+
+import "slices"
+
+// DeclinedColumn lists, in the long table, the items that someone preferred not to
+// answer. Their own cells stay empty, so that a column of numbers stays one.
+const DeclinedColumn = "declined"
+
+// Columns returns the study's own columns in the long table, whether or not anyone
+// has filled them: those about a trial, and those about the whole session.
+func (s *Study) Columns() (ofTrials, ofSessions []string) {
+	add := func(perTrial bool, name string) {
+		list := &ofSessions
+		if perTrial {
+			list = &ofTrials
+		}
+		if !slices.Contains(*list, name) {
+			*list = append(*list, name)
+		}
+	}
+	for _, f := range s.Factors {
+		add(f.Assign == "within", f.Name)
+	}
+	canDecline := false
+	for i := range s.Blocks {
+		for _, it := range s.Blocks[i].Items {
+			add(s.Blocks[i].HasTrials(), it.Name)
+			canDecline = canDecline || it.PreferNotToSay
+		}
+	}
+	for i := range s.Scales {
+		scale := &s.Scales[i]
+		_, block := s.ScaleItems(scale)
+		add(block != nil, scale.Name)
+		for _, sub := range scale.Subscales {
+			add(block != nil, scale.Name+"_"+sub.Name)
+		}
+	}
+	if canDecline {
+		ofSessions = append(ofSessions, DeclinedColumn)
+	}
+	return ofTrials, append(ofSessions, QualityMeasures()...)
+}
