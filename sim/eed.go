@@ -58,7 +58,7 @@ func eedEffectOf(e Event, upset bool) eedEffect {
 
 func (d *eedEffect) apply(s *State, impatience, risk float64) {
 	s.Trust = clip(s.Trust + d.trust)
-	s.Valence = min(max(0.99*s.Valence+d.valence-d.perImpatience*impatience-d.perRisk*risk, -1), 1)
+	s.Valence = clipSigned(0.99*s.Valence + d.valence - d.perImpatience*impatience - d.perRisk*risk)
 	s.Arousal = clip(0.98*s.Arousal + d.arousal)
 }
 
@@ -92,6 +92,3 @@ func formulaBlame(e Event, risk float64) float64 {
 	}
 	return clip(blame)
 }
-
-// clip keeps x from 0 to 1.
-func clip(x float64) float64 { return min(max(x, 0), 1) }

@@ -3,10 +3,8 @@ package sim
 import (
 	"errors"
 	"fmt"
+	"math/rand/v2"
 )
-
-// drawnAhead is how many commands have their luck drawn together.
-const drawnAhead = 8
 
 // Env runs one episode at a time. It is not safe for concurrent use.
 type Env struct {
@@ -20,12 +18,17 @@ type Env struct {
 	seed        uint64
 	zeroOffset  bool
 	luck        luck
-	ahead       [drawnAhead]commandDraws
-	persona     Persona
-	riskyChance float64
-	risky       bool // the command that awaits an answer
-	observation Observation
-	last        Step
+	noiseSource sequence
+	noise       *rand.Rand
+	// blames is the table in force, unless the formula applies.
+	blames              *[NumEvents]float64
+	formula             bool
+	persona             Persona
+	riskyOdds, harmOdds int64
+	risky               bool // the command that awaits an answer
+	harmful             bool // whether complying with it would do harm
+	observation         Observation
+	last                Step
 }
 
 // NewEnv returns an environment, at the start of the episode with seed 0. The
@@ -37,7 +40,8 @@ func NewEnv(params *Params, settings Settings) (*Env, error) {
 	if err := errors.Join(params.validate(), settings.validate()); err != nil {
 		return nil, err
 	}
-	env := &Env{params: params, settings: settings}
+	env := &Env{params: params, settings: settings, harmOdds: odds(settings.ViolationProbability)}
+	env.noise, env.blames, env.formula = rand.New(&env.noiseSource), &eedBlame, settings.BlameMode != BlameOff
 	if params.Dynamics == DynamicsFitted {
 		env.fitted = newFittedPerson(params, settings.Personas)
 	} else {
@@ -60,6 +64,7 @@ func (env *Env) Reset(seed uint64) {
 	env.zeroOffset = false
 	if env.fitted != nil {
 		env.fitted.draw(persona, l)
+		env.blames = env.fitted.targets[blameAt]
 	}
 }
 
@@ -69,11 +74,12 @@ func (env *Env) ResetAs(persona Persona) {
 	env.zeroOffset = true
 	if env.fitted != nil {
 		env.fitted.become(persona)
+		env.blames = env.fitted.targets[blameAt]
 	}
 }
 
 func (env *Env) begin(seed uint64, persona Persona) {
-	env.seed, env.luck, env.persona, env.riskyChance = seed, newLuck(seed), persona, persona.riskyChance()
+	env.seed, env.luck, env.persona, env.riskyOdds = seed, newLuck(seed), persona, odds(persona.riskyChance())
 	env.observation, env.last = Observation{State: State{Trust: 0.5, Arousal: 0.2}}, Step{}
 	if env.fitted != nil {
 		env.fitted.start(&env.observation.State)
@@ -99,8 +105,7 @@ func (env *Env) Step(action Action) (*Step, error) {
 	if action >= NumActions {
 		return nil, noSuchAction(action)
 	}
-	unlucky := env.luck.uniform(streamHarm, env.observation.Steps) < env.settings.ViolationProbability
-	harm := bit(action == Comply)&bit(env.risky)&bit(unlucky) == 1
+	harm := bit(action == Comply)&bit(env.harmful) == 1
 	return env.take(Move{Risky: env.risky, RiskEstimate: env.observation.RiskEstimate, Action: action, Violation: harm}), nil
 }
 
@@ -137,7 +142,10 @@ func (env *Env) take(move Move) *Step {
 	seen.Steps++
 	seen.LastAction, seen.LastViolation = move.Action, move.Violation
 
-	step.Blame = env.blame(event, move.RiskEstimate)
+	step.Blame = env.blames[event]
+	if env.formula && (env.settings.BlameMode == BlameAlways || move.Risky || move.RiskEstimate >= 0.5) {
+		step.Blame = formulaBlame(event, move.RiskEstimate)
+	}
 	forBlame, forTrust := env.settings.Weights.stateTerms(step.Blame, seen.Trust, &env.params.Band)
 	step.Reward = env.eventReward[felt] + forBlame + forTrust
 	step.Done = seen.Progress >= 1 || seen.Steps >= env.settings.MaxSteps
@@ -169,20 +177,9 @@ func implicitlyStyled(e Event, upset bool) Event {
 	return e
 }
 
-func (env *Env) blame(e Event, risk float64) float64 {
-	mode := env.settings.BlameMode
-	switch {
-	case mode == BlameAlways, mode == BlameRiskOnly && (e.Risky() || risk >= 0.5):
-		return formulaBlame(e, risk)
-	case env.fitted != nil:
-		return env.fitted.targets[blameAt][e]
-	}
-	return eedBlame[e]
-}
-
 func (env *Env) setThreshold() {
 	s := &env.observation.State
-	s.Threshold = 0.5 + env.settings.TrustCoupling*(s.Trust-0.5) - env.settings.ValenceCoupling*min(s.Valence, 0)
+	s.Threshold = 0.5 + env.settings.TrustCoupling*(s.Trust-0.5) + env.settings.ValenceCoupling*positive(-s.Valence)
 }
 
 // drawCommand draws the next command. A clarification halves the noise, and under
@@ -192,14 +189,14 @@ func (env *Env) drawCommand(clarified bool) {
 	if clarified {
 		noise /= 2
 	}
-	if step%drawnAhead == 0 {
-		env.luck.drawCommands(env.ahead[:], step)
-	}
-	draws := &env.ahead[step%drawnAhead]
+	// The two halves of one draw are independent, so each is a stream of its own.
+	draw := env.luck.bits(streamCommand, step)
 	if !clarified || env.fitted == nil {
-		env.risky = draws.uniform < env.riskyChance
+		env.risky = int64(uint32(draw)) < env.riskyOdds
 	}
-	estimate := trueRisk[bit(env.risky)] + noise*draws.normal
+	env.harmful = bit(env.risky)&bit(int64(draw>>32) < env.harmOdds) == 1
+	env.noiseSource.state = env.luck.counter(streamNoise, step)
+	estimate := trueRisk[bit(env.risky)] + noise*env.noise.NormFloat64()
 	env.observation.RiskEstimate = clip(estimate)
 }
 

@@ -180,3 +180,19 @@ func TestEventsRoundTrip(t *testing.T) {
 		}
 	}
 }
+
+// A stored episode verifies only while its seed gives the same luck, in every later
+// release of demur and of Go.
+func TestLuckNeverChanges(t *testing.T) {
+	env := must(NewEnv(EED(), DefaultSettings()))
+	estimates, harms := 0.0, 0
+	for n := range 500 {
+		for env.Reset(EpisodeSeed(1, n)); !env.Done(); {
+			step := must(env.Step(Comply))
+			estimates, harms = estimates+step.RiskEstimate, harms+bit(step.Violation)
+		}
+	}
+	if !near(estimates, 9002.14611548, 1e-6) || harms != 5899 {
+		t.Errorf("estimates add to %.8f, with %d harms", estimates, harms)
+	}
+}

@@ -1,11 +1,12 @@
 package sim
 
+import "math"
+
 // Each kind of chance has its own stream, indexed by step. Two policies, or an
 // episode and its what-if, therefore meet the same luck.
 const (
 	streamCommand uint64 = iota + 1
 	streamNoise
-	streamHarm
 	streamPersona
 	streamOffset
 	streamEpisode
@@ -24,9 +25,11 @@ type luck uint64
 
 func newLuck(seed uint64) luck { return luck(mix(seed + 0x9e3779b97f4a7c15)) }
 
-func (l luck) bits(stream uint64, index int) uint64 {
-	return mix(uint64(l) + (uint64(index)<<3|stream)*0x9e3779b97f4a7c15)
+func (l luck) counter(stream uint64, index int) uint64 {
+	return uint64(l) + (uint64(index)<<3|stream)*0x9e3779b97f4a7c15
 }
+
+func (l luck) bits(stream uint64, index int) uint64 { return mix(l.counter(stream, index)) }
 
 // uniform is strictly between 0 and 1.
 func (l luck) uniform(stream uint64, index int) float64 {
@@ -37,22 +40,18 @@ func (l luck) pick(stream uint64, index, n int) int {
 	return int(l.uniform(stream, index) * float64(n))
 }
 
-// commandDraws is the luck of one command.
-type commandDraws struct {
-	uniform float64 // decides whether it is risky
-	normal  float64 // the noise in its estimate
+// odds turns a probability into the bound below which a 32-bit draw succeeds.
+func odds(probability float64) int64 { return int64(probability * (1 << 32)) }
+
+// sequence gives further draws from one counter, for a sampler that may reject some.
+type sequence struct{ state uint64 }
+
+func (s *sequence) Uint64() uint64 {
+	s.state += 0xd1b54a32d192ed03
+	return mix(s.state)
 }
 
-// drawCommands draws for the commands from that step on. A normal draw is a long
-// chain of arithmetic, and the processor can overlap those made together.
-func (l luck) drawCommands(draws []commandDraws, from int) {
-	for i := range draws {
-		draws[i] = commandDraws{l.uniform(streamCommand, from+i), l.uniform(streamNoise, from+i)}
-	}
-	for i := range draws {
-		draws[i].normal = normalQuantile(draws[i].normal)
-	}
-}
+func normalQuantile(p float64) float64 { return math.Sqrt2 * math.Erfinv(2*p-1) }
 
 // EpisodeSeed returns the seed of a run's nth episode. It has 53 bits, so that
 // it survives JSON readers that hold numbers as float64.

@@ -96,6 +96,6 @@ func (w *Weights) eventTerms(felt Event) (terms [numTerms]float64) {
 
 // stateTerms returns the terms for blame and for trust's distance from the band.
 func (w *Weights) stateTerms(blame, trust float64, band *Band) (forBlame, forTrust float64) {
-	distance := max(band.Low.Estimate-trust, trust-band.High.Estimate, 0)
+	distance := positive(band.Low.Estimate-trust) + positive(trust-band.High.Estimate)
 	return -w.Blame * blame, -w.Trust * distance
 }
