@@ -35,6 +35,10 @@ type Outcome struct {
 	Thresholds Thresholds            `json:"thresholds"`
 	// Spread is the SD of people's offsets, on the logit scale.
 	Spread Coefficient `json:"spread"`
+	// VignetteSpread is the SD between scenarios, and InteractionSpread that of an
+	// event's effect between scenarios. Only ratings of vignettes have these.
+	VignetteSpread    Coefficient `json:"vignette_spread,omitzero"`
+	InteractionSpread Coefficient `json:"interaction_spread,omitzero"`
 }
 
 // Process is an outcome that moves step by step, on its 0-to-1 rating scale:
