@@ -1,0 +1,84 @@
+package mixed
+
+import (
+	"context"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/demur-lab/demur/fit/internal/stats"
+)
+
+// Fit is a fitted mixed model.
+type Fit struct {
+	// Fixed holds an ordinal model's cuts, and then the coefficients of X.
+	Fixed []float64
+	// Covariance is that of Fixed. It is nil unless the fit Converged.
+	Covariance *mat.SymDense
+	Converged  bool
+	// Variances follow the Terms, and have Parameters free elements in all.
+	Variances  []Variance
+	Parameters int
+	LogLik     float64
+}
+
+// Ordinal is the model logit P(Y ≤ j) = θ_j − (x′β + random effects).
+type Ordinal struct {
+	Cuts  int         // one fewer than the categories, each of which must occur
+	Y     []int       // from 0 to Cuts
+	X     [][]float64 // by column, each of about unit size, with no intercept
+	Terms []Term
+	// Binomial makes it logit P(Y = 1) = x′β + random effects. Cuts is then ignored,
+	// and X holds the intercept if there is one.
+	Binomial bool
+}
+
+// objective is F of the cuts, β and λ.
+func (m *Ordinal) objective(l *Laplace, cuts int) Objective {
+	at, by := Point{Cuts: []float64{0}}, Point{Cuts: []float64{0}, Offsets: make([]float64, len(m.Y))}
+	return func(x, gradient []float64) float64 {
+		fixed := cuts + len(m.X)
+		if !m.Binomial {
+			at.Cuts, by.Cuts = x[:cuts], gradient[:cuts]
+		}
+		at.Offsets, at.Lambda, by.Lambda = stats.Predict(len(m.Y), m.X, x[cuts:fixed]), x[fixed:], gradient[fixed:]
+		value := l.Evaluate(at, by)
+		for j, column := range m.X {
+			gradient[cuts+j] = floats.Dot(column, by.Offsets)
+		}
+		return value
+	}
+}
+
+// Fit maximises the Laplace approximation. As in R's clmm and glmer, standard errors
+// come from the Hessian of all the parameters together. It does not look for
+// separation, under which it may converge on huge standard errors.
+func (m *Ordinal) Fit(ctx context.Context) (*Fit, error) {
+	l, err := NewLaplace(m.Y, m.Terms)
+	if err != nil {
+		return nil, err
+	}
+	var cuts []float64
+	if !m.Binomial {
+		cuts = make([]float64, m.Cuts+1)
+		for _, y := range m.Y {
+			cuts[y]++
+		}
+		cuts = floats.CumSum(cuts, cuts)[:m.Cuts]
+		for j, below := range cuts {
+			// Random effects spread the cuts out beyond the pooled ones.
+			cuts[j] = 1.3 * stats.Logit(below/float64(len(m.Y)))
+		}
+	}
+	fixed := len(cuts) + len(m.X)
+	best, err := Search{m.objective(l, len(cuts)), l.parameters}.Minimize(ctx, slices.Concat(cuts, make([]float64, len(m.X)), l.Start()))
+	if err != nil {
+		return nil, err
+	}
+	fit := &Fit{Fixed: best.X[:fixed], Converged: best.Converged, Variances: l.variances(best.X[fixed:], 1), Parameters: l.parameters, LogLik: -best.Value}
+	if best.Converged && fixed > 0 {
+		fit.Covariance = best.Covariance.SliceSym(0, fixed).(*mat.SymDense)
+	}
+	return fit, nil
+}

@@ -1,0 +1,127 @@
+package mixed
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+)
+
+// maxWork bounds the multiplications in one factorisation. Two crossed factors of
+// 2,000 levels each come near it.
+const maxWork = 2e9
+
+// pattern is where the lower triangle of a symmetric matrix, and of its factor
+// L D L′, can be other than 0. Values are held by column, the diagonal first.
+type pattern struct {
+	start []int
+	row   []int32
+	found []int // scratch, for places
+}
+
+// newPattern adds the fill to each column's rows below the diagonal: a column
+// passes its rows on to the first of them (Davis 2006, §4.1).
+func newPattern(below [][]int32) (*pattern, error) {
+	p := &pattern{start: []int{0}}
+	work := 0.0
+	for j, rows := range below {
+		slices.Sort(rows)
+		rows = slices.Compact(rows)
+		if work += float64(len(rows)*len(rows)) / 2; work > maxWork {
+			return nil, fmt.Errorf("the %d random effects are too many and too crossed to fit: drop a random term, or use fewer levels", len(below))
+		}
+		p.row = append(append(p.row, int32(j)), rows...)
+		p.start = append(p.start, len(p.row))
+		if len(rows) > 0 {
+			below[rows[0]] = append(below[rows[0]], rows[1:]...)
+		}
+		below[j] = nil
+	}
+	return p, nil
+}
+
+func (p *pattern) size() int { return len(p.start) - 1 }
+
+func (p *pattern) rows(j int) []int32 { return p.row[p.start[j]:p.start[j+1]] }
+
+func (p *pattern) column(values []float64, j int) []float64 { return values[p.start[j]:p.start[j+1]] }
+
+// places returns where the rising rows stand in the column of the first of them.
+func (p *pattern) places(rows []int32) []int {
+	p.found = p.found[:0]
+	j := int(rows[0])
+	held, at := p.rows(j), 0
+	for _, row := range rows {
+		if len(held) == p.size()-j {
+			at = int(row) - j
+		} else if held[at] != row {
+			skip, _ := slices.BinarySearch(held[at:], row)
+			at += skip
+		}
+		p.found = append(p.found, at)
+	}
+	return p.found
+}
+
+// factor overwrites a positive definite matrix with D on the diagonal and L below
+// it, and returns the log of its determinant.
+func (p *pattern) factor(values []float64) (logDet float64) {
+	for j := range p.size() {
+		column, rows := p.column(values, j), p.rows(j)
+		logDet += math.Log(column[0])
+		for a := 1; a < len(column); a++ {
+			l, rest, target := column[a]/column[0], column[a:], p.column(values, int(rows[a]))
+			if len(target) == len(rest) {
+				floats.AddScaled(target, -l, rest)
+			} else {
+				for b, at := range p.places(rows[a:]) {
+					target[at] -= l * rest[b]
+				}
+			}
+			column[a] = l
+		}
+	}
+	return logDet
+}
+
+// solve overwrites x with H⁻¹x, given H's factor.
+func (p *pattern) solve(factor, x []float64) {
+	for j := range x {
+		column, rows, pivot := p.column(factor, j), p.rows(j), x[j]
+		for a := 1; a < len(column); a++ {
+			x[rows[a]] -= column[a] * pivot
+		}
+	}
+	for j := len(x) - 1; j >= 0; j-- {
+		column, rows := p.column(factor, j), p.rows(j)
+		sum := x[j] / column[0]
+		for a := 1; a < len(column); a++ {
+			sum -= column[a] * x[rows[a]]
+		}
+		x[j] = sum
+	}
+}
+
+// invert gives the elements of Z = H⁻¹ that lie in the pattern, and needs no others:
+// Z_ij = δ_ij/D_j − Σ_{k>j} Z_ik L_kj (Takahashi, Fagan and Chen 1973).
+func (p *pattern) invert(factor, inverse []float64) {
+	for j := p.size() - 1; j >= 0; j-- {
+		l, z, rows := p.column(factor, j), p.column(inverse, j), p.rows(j)
+		clear(z)
+		for a := 1; a < len(l); a++ {
+			known := p.column(inverse, int(rows[a]))
+			if len(known) == len(l)-a {
+				z[a] -= floats.Dot(known, l[a:])
+				floats.AddScaled(z[a+1:], -l[a], known[1:])
+				continue
+			}
+			for b, at := range p.places(rows[a:]) {
+				if z[a] -= known[at] * l[a+b]; b > 0 {
+					z[a+b] -= known[at] * l[a]
+				}
+			}
+		}
+		z[0] = 1/l[0] - floats.Dot(z[1:], l[1:])
+	}
+}
