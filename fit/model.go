@@ -21,6 +21,23 @@ type ModelOptions struct {
 	// Reference maps a column to its reference level. The default is the first
 	// text in byte order, or the lowest number.
 	Reference map[string]string
+	// ML fits a gaussian mixed model by maximum likelihood, and not by REML.
+	ML bool
+
+	// Tests asks for a test of each fixed term, which costs a refit for each.
+	Tests bool
+	// Against is the formula of a model nested in this one, for a likelihood-ratio
+	// test on the same rows.
+	Against string
+
+	// Means names the factors whose marginal means are wanted.
+	Means []string
+	// Contrasts are weighted sums of those means, such as "(a + b)/2 - c". The
+	// default is the difference of every pair.
+	Contrasts []string
+	// SESOI is the smallest effect size of interest, on the scale of the means. If
+	// it is set, each contrast is tested for lying within ±SESOI.
+	SESOI float64
 }
 
 const (
@@ -29,40 +46,41 @@ const (
 	familyBinomial = "binomial"
 )
 
-// Model fits a regression by maximum likelihood, with treatment contrasts, as R's
-// clm, lm and glm do. It treats rows as independent, and drops those with a
-// missing value.
+// Model fits a regression with treatment contrasts, as R's clm, lm and glm do, or
+// with random effects as clmm, lmer and glmer do. It drops rows with a missing value.
 func Model(ctx context.Context, frame Frame, options ModelOptions) (*Regression, error) {
-	var fit func(context.Context, *Regression, *design.Design) error
-	switch options.Family {
-	case familyOrdinal:
-		fit = fitOrdinal
-	case familyGaussian:
-		fit = fitGaussian
-	case familyBinomial:
-		fit = fitBinomial
-	default:
-		return nil, fmt.Errorf("no family %.40q: %s", options.Family,
-			table.Suggest(options.Family, []string{familyOrdinal, familyGaussian, familyBinomial}))
+	if err := options.check(); err != nil {
+		return nil, err
 	}
 	d, err := newDesign(frame, options)
 	if err != nil {
 		return nil, err
 	}
-	r := &Regression{
-		Formula: options.Formula, Family: options.Family, N: len(d.Rows), Dropped: d.Table.Rows - len(d.Rows),
-		Levels: []string{}, Warnings: append([]string{}, d.Warnings...),
-		Coefficients: []Term{}, Thresholds: []Term{}, Random: []RandomEffect{},
-	}
-	if err := fit(ctx, r, d); err != nil {
+	m, err := fitDesign(ctx, d, options.Family, options.ML)
+	if err != nil {
 		return nil, err
 	}
-	for _, term := range slices.Concat(r.Coefficients, r.Thresholds) {
-		if !stats.Finite(term.Estimate) {
-			return nil, fmt.Errorf("the estimate of %s overflows: rescale the columns", term.Term)
-		}
+	m.warnOfRepeats()
+	if err := m.means(options); err != nil {
+		return nil, err
 	}
-	return r, nil
+	if err := m.test(ctx, options); err != nil {
+		return nil, err
+	}
+	return m.Regression, nil
+}
+
+func (o ModelOptions) check() error {
+	families := []string{familyOrdinal, familyGaussian, familyBinomial}
+	switch {
+	case !slices.Contains(families, o.Family):
+		return fmt.Errorf("no family %.40q: %s", o.Family, table.Suggest(o.Family, families))
+	case o.SESOI < 0 || !stats.Finite(o.SESOI):
+		return fmt.Errorf("the smallest effect of interest is %g: give a size above zero", o.SESOI)
+	case len(o.Means) == 0 && (len(o.Contrasts) > 0 || o.SESOI > 0):
+		return errors.New("contrasts and equivalence tests compare marginal means: name the factor whose means to compare")
+	}
+	return nil
 }
 
 func newDesign(frame Frame, options ModelOptions) (*design.Design, error) {
@@ -73,9 +91,6 @@ func newDesign(frame Frame, options ModelOptions) (*design.Design, error) {
 	f, err := design.Parse(options.Formula, t)
 	if err != nil {
 		return nil, err
-	}
-	if len(f.Random) > 0 {
-		return nil, f.Errorf(f.Random[0].At, "random effects are not supported: remove this term, or add the group as a fixed term")
 	}
 	d, err := design.New(f, t)
 	if err != nil {
@@ -91,24 +106,4 @@ func newDesign(frame Frame, options ModelOptions) (*design.Design, error) {
 		return nil, f.Errorf(y.At, "the outcome is %.40q in every row used, so there is nothing to explain: choose one that varies", value)
 	}
 	return d, nil
-}
-
-// basis builds the model matrix, and warns of the columns that it has to drop.
-func (r *Regression) basis(ctx context.Context, d *design.Design) (*design.Basis, error) {
-	columns, err := d.Matrix()
-	if err != nil {
-		return nil, err
-	}
-	b, err := design.Orthonormalize(ctx, columns)
-	if err != nil {
-		return nil, err
-	}
-	if len(b.Q) == 0 {
-		return nil, errors.New("the model has nothing to estimate: add a term that is not all zero, or keep the intercept")
-	}
-	if len(b.Aliased) > 0 {
-		r.warn("Aliased columns: dropped %s, which earlier terms determine. Remove the redundant term, or collect the missing combinations.",
-			table.List(b.Aliased))
-	}
-	return b, nil
 }

@@ -10,7 +10,8 @@ import (
 	"github.com/demur-lab/demur/fit/internal/table"
 )
 
-func fitBinomial(ctx context.Context, r *Regression, d *design.Design) error {
+func (m *regressor) fitBinomial(ctx context.Context) error {
+	d := m.design
 	v := &d.Variables[0]
 	if i := slices.IndexFunc(v.Numbers, func(y float64) bool { return y != 0 && y != 1 }); i >= 0 {
 		return d.Formula.Errorf(v.At, "%s has %g, but a binomial outcome is 0 or 1: write a comparison such as I(%s >= %s), or use the ordinal family",
@@ -21,17 +22,11 @@ func fitBinomial(ctx context.Context, r *Regression, d *design.Design) error {
 		return d.Formula.Errorf(v.At, "the outcome has %d levels (%s), but a binomial one has two: write a comparison such as I(%s == %.40q)",
 			len(levels), table.List(levels), formula.Variable{Column: v.Column}, levels[0])
 	}
-	b, err := r.basis(ctx, d)
-	if err != nil {
+	if err := m.prepare(ctx); err != nil {
 		return err
 	}
-	contrasts := make([]contrast, len(b.Q))
-	for j := range contrasts {
-		contrasts[j] = contrast{b.Names[j], b.Inverse[j], b.Scales[j]}
-	}
-	r.Levels = levels
-	r.Coefficients, err = r.maximize(ctx, &logistic.Model{X: b.Q, Y: y}, contrasts)
-	return err
+	m.Levels = levels
+	return m.maximize(ctx, &logistic.Model{X: m.basis.Q, Y: y}, y)
 }
 
 // categories returns the outcome's levels, and each row's index among them.

@@ -7,40 +7,45 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
 
 	"github.com/demur-lab/demur/fit/internal/design"
 )
 
-// fitGaussian is least squares by QR: β = R⁻¹Q′y, with covariance σ²R⁻¹R⁻ᵀ and
+// fitGaussian is least squares by QR: γ = Q′y, with covariance σ²I and
 // σ² = RSS/(n − p). The log likelihood is −n/2 × (log(2π RSS/n) + 1).
-func fitGaussian(ctx context.Context, r *Regression, d *design.Design) error {
-	y, err := numericOutcome(d)
+func (m *regressor) fitGaussian(ctx context.Context) error {
+	y, err := numericOutcome(m.design)
 	if err != nil {
 		return err
 	}
-	b, err := r.basis(ctx, d)
-	if err != nil {
+	if err := m.prepare(ctx); err != nil {
 		return err
 	}
-	n, df := float64(r.N), float64(r.N-len(b.Q))
+	p := len(m.basis.Q)
+	n, df := float64(m.N), float64(m.N-p)
 	if df < 1 {
-		return fmt.Errorf("%d rows leave nothing over after %d coefficients: remove terms, or add rows", r.N, len(b.Q))
+		return fmt.Errorf("%d rows leave nothing over after %d coefficients: remove terms, or add rows", m.N, p)
 	}
-	scale := design.Normalize(y)
+	m.unit = design.Normalize(y)
 	length := floats.Norm(y, 2)
-	gamma := b.Project(y)
+	m.x = m.basis.Project(y)
 	residual := floats.Norm(y, 2)
 	if residual < 1e-14*length {
-		residual = 0
-		r.warn("Perfect fit: the terms give the outcome exactly, so nothing can be tested. Remove any term that was computed from the outcome.")
+		m.warn("Perfect fit: the terms give the outcome exactly, so nothing can be tested. Remove any term that was computed from the outcome.")
+		m.Converged, m.Sigma = true, new(0.0)
+		return nil
 	}
 	sigma := residual / math.Sqrt(df)
-	for j, row := range b.Inverse {
-		unit := scale / b.Scales[j]
-		r.Coefficients = append(r.Coefficients, newTerm(b.Names[j], floats.Dot(row, gamma)*unit, sigma*floats.Norm(row, 2)*unit, df))
+	if len(m.random) > 0 {
+		return m.fitMixedGaussian(ctx, y, sigma)
 	}
-	r.Converged, r.Sigma = true, defined(sigma*scale)
-	r.setLikelihood(-n*(math.Log(residual)+math.Log(scale)+(math.Log(2*math.Pi/n)+1)/2), len(b.Q)+1)
+	m.covariance, m.df = mat.NewSymDense(p, nil), func([]float64) float64 { return df }
+	for j := range p {
+		m.covariance.SetSym(j, j, sigma*sigma)
+	}
+	m.Converged, m.Sigma = true, defined(sigma*m.unit)
+	m.LogLik = defined(-n * (math.Log(residual) + math.Log(m.unit) + (math.Log(2*math.Pi/n)+1)/2))
 	return nil
 }
 

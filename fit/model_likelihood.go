@@ -3,6 +3,7 @@ package fit
 import (
 	"context"
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -19,13 +20,6 @@ type likelihood interface {
 	Reach(step []float64) float64
 }
 
-// contrast gives a reported term from the parameters x, as weights′x / scale.
-type contrast struct {
-	name    string
-	weights []float64
-	scale   float64
-}
-
 // Under separation the loss falls like exp(−t) along some direction (Albert and
 // Anderson 1984), so each Newton step moves a logit by about 1 however little it
 // gains. At a true maximum the step vanishes. The terms that run off are those
@@ -35,35 +29,39 @@ const (
 	separatedInflation = 300
 )
 
-// maximize fits the model, records how that went, and returns the contrasts.
-func (r *Regression) maximize(ctx context.Context, model likelihood, contrasts []contrast) ([]Term, error) {
+// maximize fits a logit model, and records how that went. A direction that
+// separates the rows does so whatever the random effects are, so the model without
+// them finds separation for both.
+func (m *regressor) maximize(ctx context.Context, model likelihood, y []int) error {
 	s, err := newton.Minimize(ctx, model, model.Start())
 	if err != nil {
-		return nil, err
+		return err
 	}
+	m.x, m.LogLik = s.X, defined(-s.Value)
 	separated := s.Covariance != nil && model.Reach(s.Step) > separatedReach
 	var runaways []string
-	terms := make([]Term, len(contrasts))
-	for i, c := range contrasts {
-		se := math.NaN()
-		if s.Status == newton.Converged {
-			se = math.Sqrt(stats.Variance(c.weights, s.Covariance))
+	if s.Status == newton.Converged {
+		m.covariance = s.Covariance
+		m.runsOff = func(weights []float64) bool {
+			return separated && math.Sqrt(stats.Variance(weights, s.Covariance)) > separatedInflation*floats.Norm(weights, 2)
 		}
-		if separated && se > separatedInflation*floats.Norm(c.weights, 2) {
-			runaways, se = append(runaways, c.name), math.NaN()
+		for _, e := range slices.Concat(m.thresholds(), m.coefficients()) {
+			if m.runsOff(e.weights) {
+				runaways = append(runaways, e.name)
+			}
 		}
-		terms[i] = newTerm(c.name, floats.Dot(c.weights, s.X)/c.scale, se/c.scale, 0)
 	}
-
 	switch {
 	case len(runaways) > 0:
-		r.warn("Separation: the terms predict some outcomes perfectly, so there is no finite estimate of %s, and the size shown is arbitrary. "+
+		m.warn("Separation: the terms predict some outcomes perfectly, so there is no finite estimate of %s, and the size shown is arbitrary. "+
 			"Merge rare levels, remove the term, or collect more ratings.", table.List(runaways))
 	case separated || s.Status != newton.Converged:
-		r.warn("No convergence: the likelihood has no clear maximum, which separation can cause. Remove terms, or collect more ratings.")
+		m.warn("No convergence: the likelihood has no clear maximum, which separation can cause. Remove terms, or collect more ratings.")
 	default:
-		r.Converged = true
+		m.Converged = true
 	}
-	r.setLikelihood(-s.Value, len(s.X))
-	return terms, nil
+	if len(m.random) > 0 {
+		return m.fitMixedLogit(ctx, y)
+	}
+	return nil
 }

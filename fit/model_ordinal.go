@@ -11,41 +11,36 @@ import (
 
 const maxCategories = 50
 
-func fitOrdinal(ctx context.Context, r *Regression, d *design.Design) error {
-	levels, y := categories(d)
-	if err := r.checkCategories(d, levels); err != nil {
+// fitOrdinal runs on Q without its constant first column.
+func (m *regressor) fitOrdinal(ctx context.Context) error {
+	levels, y := categories(m.design)
+	if err := m.checkCategories(m.design, levels); err != nil {
 		return err
 	}
-	if !d.Formula.Intercept {
-		d.Formula.Intercept = true
-		r.warn("Intercept kept: an ordinal model's thresholds take its place. Remove the 0 or -1 from the formula.")
+	if !m.design.Formula.Intercept {
+		m.design.Formula.Intercept = true
+		m.warn("Intercept kept: an ordinal model's thresholds take its place. Remove the 0 or -1 from the formula.")
 	}
-	b, err := r.basis(ctx, d)
-	if err != nil {
+	if err := m.prepare(ctx); err != nil {
 		return err
 	}
+	m.Levels, m.cuts = levels, len(levels)-1
+	return m.maximize(ctx, &ordinal.Model{Cuts: m.cuts, X: m.basis.Q[1:], Y: y}, y)
+}
 
-	// The model runs on Q without its constant first column. The other columns are
-	// centred, which hides an intercept that the thresholds have to take back.
-	cuts := len(levels) - 1
-	var contrasts []contrast
-	for j := range cuts {
-		weights := make([]float64, cuts, cuts+len(b.Q)-1)
+// thresholds returns an ordinal model's θ. The columns of Q are centred, which
+// hides an intercept that the thresholds have to take back.
+func (m *regressor) thresholds() []estimand {
+	thresholds := make([]estimand, m.cuts)
+	for j := range thresholds {
+		weights := make([]float64, m.cuts, len(m.x))
 		weights[j] = 1
-		for _, w := range b.Inverse[0][1:] {
-			weights = append(weights, -w/b.Scales[0])
+		for _, w := range m.basis.Inverse[0][1:] {
+			weights = append(weights, -w/m.basis.Scales[0])
 		}
-		contrasts = append(contrasts, contrast{levels[j] + "|" + levels[j+1], weights, 1})
+		thresholds[j] = estimand{m.Levels[j] + "|" + m.Levels[j+1], weights, 1}
 	}
-	for j := 1; j < len(b.Q); j++ {
-		contrasts = append(contrasts, contrast{b.Names[j], append(make([]float64, cuts), b.Inverse[j][1:]...), b.Scales[j]})
-	}
-	terms, err := r.maximize(ctx, &ordinal.Model{Cuts: cuts, X: b.Q[1:], Y: y}, contrasts)
-	if err != nil {
-		return err
-	}
-	r.Levels, r.Thresholds, r.Coefficients = levels, terms[:cuts:cuts], terms[cuts:]
-	return nil
+	return thresholds
 }
 
 func (r *Regression) checkCategories(d *design.Design, levels []string) error {

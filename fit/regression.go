@@ -13,6 +13,9 @@ import (
 type Regression struct {
 	Formula string `json:"formula"`
 	Family  string `json:"family"`
+	// Method is "ML", or "REML", whose LogLik and AIC compare only models with the
+	// same fixed terms.
+	Method string `json:"method"`
 	// Levels are the outcome's categories, from lowest to highest. A binomial model
 	// gives the log odds of the second. A gaussian model has none.
 	Levels  []string `json:"levels"`
@@ -29,9 +32,15 @@ type Regression struct {
 	Thresholds []Term         `json:"thresholds"`
 	Random     []RandomEffect `json:"random"`
 	Sigma      *float64       `json:"sigma"` // a gaussian model's residual SD
+
+	// These are empty unless [ModelOptions] asks for them.
+	FTests          []TermTest     `json:"f_tests"` // type III, for a gaussian model
+	LikelihoodTests []TermTest     `json:"likelihood_tests"`
+	Means           []Term         `json:"means"` // on the scale of the linear predictor, untested
+	Contrasts       []MeanContrast `json:"contrasts"`
 }
 
-// Term is a coefficient or a threshold, with its Wald test and 95% interval.
+// Term is a coefficient, a threshold or a mean, with its Wald test and 95% interval.
 // Where SE is nil, so is all that follows it, and a warning says why.
 type Term struct {
 	Term      string   `json:"term"` // named as in R
@@ -42,14 +51,52 @@ type Term struct {
 	P         *float64 `json:"p"` // two-sided
 	Low       *float64 `json:"low"`
 	High      *float64 `json:"high"`
+	// PHolm is P adjusted by Holm's method: for a contrast over all contrasts and
+	// outcomes, and for a coefficient from [Models] over the outcomes.
+	PHolm *float64 `json:"p_holm,omitempty"`
+	// OddsRatio is there for a slope or a contrast on the logit scale.
+	OddsRatio *OddsRatio `json:"odds_ratio,omitempty"`
 }
 
-// RandomEffect is the spread of a term between groups. [Model] refuses random
-// effects, so it returns none.
+// OddsRatio is the exponential of an estimate and of its 95% interval.
+type OddsRatio struct {
+	Estimate float64 `json:"estimate"`
+	Low      float64 `json:"low"`
+	High     float64 `json:"high"`
+}
+
+// RandomEffect is the spread of a term between the levels of a group.
 type RandomEffect struct {
-	Group string  `json:"group"`
-	Term  string  `json:"term"`
-	SD    float64 `json:"sd"`
+	Group  string  `json:"group"`
+	Term   string  `json:"term"`
+	SD     float64 `json:"sd"`
+	Levels int     `json:"levels"` // how many the group has
+	// Correlations are with the earlier terms in the same parentheses, by name. A
+	// term whose SD is zero has none.
+	Correlations map[string]float64 `json:"correlations"`
+	// ICC is the group's share of the variance that the fixed terms leave. A logit
+	// model's residual variance is π²/3. It is undefined beside random slopes.
+	ICC *float64 `json:"icc"`
+}
+
+// TermTest compares a model with a smaller one, by F or by likelihood ratio.
+type TermTest struct {
+	Term      string   `json:"term"`      // the term left out, or the smaller model's formula
+	Statistic *float64 `json:"statistic"` // F or χ²
+	DF        int      `json:"df"`
+	ErrorDF   *float64 `json:"error_df,omitempty"` // F's denominator
+	P         *float64 `json:"p"`
+}
+
+// MeanContrast is a weighted sum of marginal means.
+type MeanContrast struct {
+	Term
+	// PEquivalence tests that the contrast lies within the smallest effect of
+	// interest, by two one-sided tests. It is below 0.05 just when the 90% interval does.
+	PEquivalence     *float64 `json:"p_equivalence"`
+	PEquivalenceHolm *float64 `json:"p_equivalence_holm"`
+	Low90            *float64 `json:"low_90"`
+	High90           *float64 `json:"high_90"`
 }
 
 // newTerm tests an estimate against Student's t, or against the normal if df is 0.
@@ -59,18 +106,29 @@ func newTerm(name string, estimate, se, df float64) Term {
 		return term
 	}
 	statistic := estimate / se
-	p, quantile := math.Erfc(math.Abs(statistic)/math.Sqrt2), stats.Z95
+	p, quantile := 2*tailBelow(-math.Abs(statistic), df), criticalValue(0.975, df)
 	if df > 0 {
-		t := distuv.StudentsT{Sigma: 1, Nu: df}
-		p, quantile, term.DF = 2*t.CDF(-math.Abs(statistic)), t.Quantile(0.975), &df
+		term.DF = &df
 	}
 	term.SE, term.Statistic, term.P = &se, defined(statistic), defined(p)
 	term.Low, term.High = defined(estimate-quantile*se), defined(estimate+quantile*se)
 	return term
 }
 
-func (r *Regression) setLikelihood(logLik float64, parameters int) {
-	r.LogLik, r.AIC = defined(logLik), defined(2*float64(parameters)-2*logLik)
+// tailBelow is the CDF of Student's t, or of the normal if df is 0.
+func tailBelow(x, df float64) float64 {
+	if df > 0 {
+		return distuv.StudentsT{Sigma: 1, Nu: df}.CDF(x)
+	}
+	return distuv.UnitNormal.CDF(x)
+}
+
+// criticalValue is the inverse of tailBelow.
+func criticalValue(p, df float64) float64 {
+	if df > 0 {
+		return distuv.StudentsT{Sigma: 1, Nu: df}.Quantile(p)
+	}
+	return distuv.UnitNormal.Quantile(p)
 }
 
 func (r *Regression) warn(format string, args ...any) {

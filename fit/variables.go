@@ -10,19 +10,11 @@ import (
 // that a caller can read only those. Labels are the columns that serve only as
 // categories: groups, and those in factor().
 func Variables(text string) (values, labels []string, err error) {
-	parsed, err := formula.Parse(text, func(name string) (string, error) { return name, nil })
+	parsed, err := formula.Parse(text, anyColumn)
 	if err != nil {
 		return nil, nil, err
 	}
-	used := formula.Term(1) // the response
-	for _, term := range parsed.Terms {
-		used |= term
-	}
-	for _, random := range parsed.Random {
-		for _, term := range random.Slopes {
-			used |= term
-		}
-	}
+	used := parsed.Valued()
 	for i, v := range parsed.Variables {
 		if used&(1<<i) != 0 && !v.Factor && !v.Quoted {
 			values = append(values, v.Column)

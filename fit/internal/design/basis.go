@@ -26,6 +26,14 @@ type Basis struct {
 	Scales  []float64   // the diagonal of S
 	// Inverse holds the rows of R⁻¹. Coefficients γ on Q are β = S⁻¹R⁻¹γ on X.
 	Inverse [][]float64
+	columns []source
+}
+
+// source is a column of X as scale × Q × along, whether it was kept or not.
+type source struct {
+	along []float64
+	scale float64
+	kept  bool
 }
 
 // Orthonormalize overwrites the columns by modified Gram–Schmidt, run twice to
@@ -48,6 +56,7 @@ func Orthonormalize(ctx context.Context, columns []Column) (*Basis, error) {
 		}
 		projections := b.Project(v)
 		left := floats.Norm(v, 2)
+		b.columns = append(b.columns, source{projections, scale, left > floor})
 		if left <= floor {
 			b.Aliased = append(b.Aliased, column.Name)
 			continue
@@ -58,6 +67,48 @@ func Orthonormalize(ctx context.Context, columns []Column) (*Basis, error) {
 	}
 	b.Inverse = invertUpper(r)
 	return b, nil
+}
+
+// Weights turns a function row′β, with an entry for every column of X, into the
+// same function w′γ. It is estimable if it does not depend on which of the aliased
+// columns were dropped (Searle 1971, §5.4).
+func (b *Basis) Weights(row []float64) (w []float64, estimable bool) {
+	w = make([]float64, len(b.Q))
+	kept := 0
+	for j, c := range b.columns {
+		if c.kept {
+			floats.AddScaled(w, row[j]/c.scale, b.Inverse[kept])
+			kept++
+		}
+	}
+	for j, c := range b.columns {
+		if c.kept {
+			continue
+		}
+		gap := row[j]/c.scale - floats.Dot(c.along, w[:len(c.along)])
+		if math.Abs(gap) > aliasTolerance*floats.Norm(c.along, 2)*floats.Norm(w, 2) {
+			return w, false
+		}
+	}
+	return w, true
+}
+
+// Kept reports whether the j-th column of X is in the basis.
+func (b *Basis) Kept(j int) bool { return b.columns[j].kept }
+
+// Spans reports whether v lies in the span of the basis. It overwrites v.
+func (b *Basis) Spans(v []float64) bool {
+	length := floats.Norm(v, 2)
+	b.Project(v)
+	return floats.Norm(v, 2) <= aliasTolerance*length
+}
+
+// LogDet returns log |det RS|, by which the volume of X exceeds that of Q.
+func (b *Basis) LogDet() (sum float64) {
+	for j, scale := range b.Scales {
+		sum += math.Log(scale) - math.Log(b.Inverse[j][j])
+	}
+	return sum
 }
 
 // Project returns Q′v, and leaves the residual v − QQ′v in v.

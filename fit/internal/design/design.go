@@ -29,20 +29,29 @@ func Parse(text string, t *table.Table) (*formula.Formula, error) {
 }
 
 // New evaluates the formula's variables.
-func New(f *formula.Formula, t *table.Table) (*Design, error) {
-	d := &Design{Formula: f, Table: t, Variables: make([]Variable, len(f.Variables))}
+func New(f *formula.Formula, t *table.Table) (*Design, error) { return NewOn(f, t, nil) }
+
+// NewOn is New on the given rows alone, which must be complete. Nil stands for
+// every complete row.
+func NewOn(f *formula.Formula, t *table.Table, rows []int) (*Design, error) {
+	d := &Design{Formula: f, Table: t, Rows: rows, Variables: make([]Variable, len(f.Variables))}
 	for i, v := range f.Variables {
 		column, err := t.Find(v.Column)
 		if err != nil {
 			return nil, err
 		}
+		if at := slices.IndexFunc(rows, column.Missing); at >= 0 {
+			return nil, f.Errorf(v.At, "%s: %s is missing, so the two models would differ in their rows: leave it out", t.Place(rows[at]), v)
+		}
 		d.Variables[i] = Variable{Variable: v, Source: column}
 	}
-	if err := d.keepCompleteRows(); err != nil {
-		return nil, err
+	if rows == nil {
+		if err := d.keepCompleteRows(); err != nil {
+			return nil, err
+		}
 	}
 	for i := range d.Variables {
-		if err := d.evaluate(&d.Variables[i]); err != nil {
+		if err := d.evaluate(&d.Variables[i], f.Valued()&(1<<i) != 0); err != nil {
 			return nil, err
 		}
 	}

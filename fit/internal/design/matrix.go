@@ -27,6 +27,7 @@ type Column struct {
 // from the first, which is 1 under contrasts and otherwise 0.
 type part struct {
 	*Variable
+	index int // in Design.Variables
 	first int
 }
 
@@ -38,13 +39,15 @@ func (p part) width() int {
 }
 
 // Matrix returns the columns of the model matrix, named and ordered as in R.
-func (d *Design) Matrix() ([]Column, error) {
-	terms := d.code()
-	if err := d.check(terms); err != nil {
+func (d *Design) Matrix() ([]Column, error) { return d.matrix(d.Formula.Intercept, d.Formula.Terms) }
+
+func (d *Design) matrix(intercept bool, written []formula.Term) ([]Column, error) {
+	terms := d.code(intercept, written)
+	if err := d.check(intercept, written, terms); err != nil {
 		return nil, err
 	}
 	var columns []Column
-	if d.Formula.Intercept {
+	if intercept {
 		columns = append(columns, Column{InterceptName, slices.Repeat([]float64{1}, len(d.Rows))})
 	}
 	for _, parts := range terms {
@@ -62,13 +65,13 @@ func (d *Design) Matrix() ([]Column, error) {
 // code applies R's marginality rule (Chambers and Hastie 1992, §2.4.1): a factor
 // is coded by contrasts if the rest of its term is empty or lies within an
 // earlier term. Without an intercept, the first factor keeps all its levels.
-func (d *Design) code() [][]part {
-	terms := make([][]part, len(d.Formula.Terms))
-	spansConstant := d.Formula.Intercept
-	for t, term := range d.Formula.Terms {
+func (d *Design) code(intercept bool, written []formula.Term) [][]part {
+	terms := make([][]part, len(written))
+	spansConstant := intercept
+	for t, term := range written {
 		for _, i := range term.Members() {
-			p, rest := part{Variable: &d.Variables[i]}, term&^(1<<i)
-			covered := rest == 0 || slices.ContainsFunc(d.Formula.Terms[:t], func(earlier formula.Term) bool { return rest&^earlier == 0 })
+			p, rest := part{Variable: &d.Variables[i], index: i}, term&^(1<<i)
+			covered := rest == 0 || slices.ContainsFunc(written[:t], func(earlier formula.Term) bool { return rest&^earlier == 0 })
 			if covered && spansConstant {
 				p.first = 1
 			}
@@ -79,9 +82,9 @@ func (d *Design) code() [][]part {
 	return terms
 }
 
-func (d *Design) check(terms [][]part) error {
+func (d *Design) check(intercept bool, written []formula.Term, terms [][]part) error {
 	total, limit := 0, min(maxColumns, maxCells/len(d.Rows))
-	if d.Formula.Intercept {
+	if intercept {
 		total++
 	}
 	for t, parts := range terms {
@@ -93,7 +96,7 @@ func (d *Design) check(terms [][]part) error {
 		if total += width(parts); total > limit {
 			widest := slices.MaxFunc(parts, func(a, b part) int { return a.width() - b.width() })
 			return d.Formula.Errorf(widest.At, "%s takes the model over the limit of %d columns for %d rows: remove it, or merge levels",
-				d.Formula.Label(d.Formula.Terms[t]), limit, len(d.Rows))
+				d.Formula.Label(written[t]), limit, len(d.Rows))
 		}
 	}
 	return nil

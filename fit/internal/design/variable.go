@@ -20,7 +20,7 @@ type Variable struct {
 	Codes   []int
 }
 
-func (d *Design) evaluate(v *Variable) error {
+func (d *Design) evaluate(v *Variable, valued bool) error {
 	if v.Source.Numeric() {
 		if err := d.Table.NeedNumbers(v.Source); err != nil {
 			return err
@@ -31,7 +31,9 @@ func (d *Design) evaluate(v *Variable) error {
 		return d.compare(v)
 	case v.Factor || !v.Source.Numeric():
 		v.Levels, v.Codes = v.Source.Levels(d.Rows, formula.FormatNumber)
-		d.warnOfStrayText(v)
+		if valued {
+			d.warnOfStrayText(v)
+		}
 	default:
 		v.Numbers = make([]float64, len(d.Rows))
 		for i, row := range d.Rows {

@@ -6,8 +6,9 @@ import (
 	"unicode"
 )
 
-// Error is trouble at one place in a formula.
+// Error is trouble at one place in a formula or a contrast.
 type Error struct {
+	Kind string // which of the two
 	Text string
 	At   int // byte offset in Text
 	Err  error
@@ -15,7 +16,11 @@ type Error struct {
 
 // Errorf returns an error that points at a byte offset in the formula.
 func (f *Formula) Errorf(at int, format string, args ...any) error {
-	return &Error{Text: f.Text, At: at, Err: fmt.Errorf(format, args...)}
+	return newError("formula", f.Text, at, format, args...)
+}
+
+func newError(kind, text string, at int, format string, args ...any) error {
+	return &Error{Kind: kind, Text: text, At: at, Err: fmt.Errorf(format, args...)}
 }
 
 func (e *Error) Unwrap() error { return e.Err }
@@ -31,7 +36,7 @@ func (e *Error) Error() string {
 	if keep := keepBefore + keepAfter - len(before); len(after) > keep {
 		after = append(after[:keep], '…')
 	}
-	return fmt.Sprintf("formula: %v\n  %s%s\n  %s^", e.Err, string(before), string(after), strings.Repeat(" ", len(before)))
+	return fmt.Sprintf("%s: %v\n  %s%s\n  %s^", e.Kind, e.Err, string(before), string(after), strings.Repeat(" ", len(before)))
 }
 
 func printable(text string) []rune {

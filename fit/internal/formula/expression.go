@@ -47,3 +47,8 @@ func distinct(terms []Term) []Term {
 		return repeat
 	})
 }
+
+func byDegree(terms []Term) []Term {
+	slices.SortStableFunc(terms, func(a, b Term) int { return a.Degree() - b.Degree() })
+	return terms
+}

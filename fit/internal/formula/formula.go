@@ -16,6 +16,15 @@ type Formula struct {
 	// Terms are in R's order: by degree, then as written.
 	Terms  []Term
 	Random []Random
+	tilde  int // byte offset in Text
+}
+
+// WithOutcome returns the text with another column as the outcome, inside the
+// same factor() or comparison if there is one.
+func (f *Formula) WithOutcome(column string) string {
+	outcome := f.Variables[0]
+	outcome.Column = column
+	return outcome.String() + " " + f.Text[f.tilde:]
 }
 
 // Random is a term such as (1 | g).
@@ -23,7 +32,9 @@ type Random struct {
 	At        int // byte offset in the text
 	Intercept bool
 	Slopes    []Term
-	Groups    []Term
+	// Groups each list the indexes of their variables, as written.
+	Groups       [][]int
+	Uncorrelated bool // written with ||
 }
 
 // Term is a product of variables, as a set: bit i stands for Variables[i].
@@ -86,10 +97,32 @@ func FormatNumber(x float64) string {
 }
 
 // Label names a term as R does, such as "a:b".
-func (f *Formula) Label(t Term) string {
+func (f *Formula) Label(t Term) string { return f.Join(t.Members()) }
+
+// Join names the product of the variables with the given indexes.
+func (f *Formula) Join(variables []int) string {
 	var names []string
-	for _, i := range t.Members() {
+	for _, i := range variables {
 		names = append(names, f.Variables[i].String())
 	}
 	return strings.Join(names, ":")
+}
+
+// Fixed returns the variables of the fixed terms.
+func (f *Formula) Fixed() (used Term) {
+	for _, term := range f.Terms {
+		used |= term
+	}
+	return used
+}
+
+// Valued returns the variables that serve as more than the names of groups.
+func (f *Formula) Valued() Term {
+	used := 1 | f.Fixed()
+	for _, random := range f.Random {
+		for _, term := range random.Slopes {
+			used |= term
+		}
+	}
+	return used
 }

@@ -3,7 +3,6 @@ package formula
 import (
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 )
 
@@ -23,7 +22,9 @@ type Resolver func(name string) (string, error)
 //	sum      = ["-" | "+"] product {("+" | "-") ["-"] product}
 //	product  = cross {"*" cross}
 //	cross    = atom {":" atom}
-//	atom     = "0" | "1" | variable | "(" sum ["|" sum] ")"
+//	atom     = "0" | "1" | variable | "(" sum [("|" | "||") groups] ")"
+//	groups   = group {("+" | "/") group}
+//	group    = variable {":" variable}
 //	variable = name | "factor(" name ")" | "I(" name operator constant ")"
 func Parse(text string, resolve Resolver) (*Formula, error) {
 	if strings.TrimSpace(text) == "" {
@@ -40,7 +41,7 @@ func Parse(text string, resolve Resolver) (*Formula, error) {
 	if _, err := p.variable("the outcome"); err != nil {
 		return nil, err
 	}
-	if !p.accept("~") {
+	if p.tilde = p.peek().at; !p.accept("~") {
 		return nil, p.unexpected(`~ after one outcome, as in "rating ~ condition"`)
 	}
 	right, err := p.sum()
@@ -50,8 +51,7 @@ func Parse(text string, resolve Resolver) (*Formula, error) {
 	if p.peek().kind != endToken {
 		return nil, p.unexpected("+, -, : or * between terms")
 	}
-	p.Intercept, p.Terms = right.intercept != removed, right.terms
-	slices.SortStableFunc(p.Terms, func(a, b Term) int { return a.Degree() - b.Degree() })
+	p.Intercept, p.Terms = right.intercept != removed, byDegree(right.terms)
 	return p.Formula, nil
 }
 
@@ -91,6 +91,8 @@ func (p *parser) unexpected(wanted string) error {
 		hint = " (a name with spaces goes in `backquotes`)"
 	case t.text == "^" || t.text == "/" || t.text == "%in%":
 		hint = " (spell out interactions with : and *)"
+	case t.text == "|" || t.text == "||":
+		hint = " (a random effect goes in parentheses, as in (1 | participant))"
 	case t.text == "=":
 		hint = " (equality is ==)"
 	case isOperator(t):
@@ -173,11 +175,17 @@ func (p *parser) atom() (expression, error) {
 	case t.kind == numberToken:
 		return expression{}, p.Errorf(t.at, "%.40q is not a term: use 0 or 1, or put a name that starts with a digit in `backquotes`", t.text)
 	}
-	index, err := p.variable("a term")
-	if err == nil && index == 0 {
-		err = p.Errorf(t.at, "the outcome cannot predict itself: remove it from the right of ~")
-	}
+	index, err := p.predictor("a term")
 	return expression{terms: []Term{1 << index}}, err
+}
+
+func (p *parser) predictor(role string) (int, error) {
+	at := p.peek().at
+	index, err := p.variable(role)
+	if err == nil && index == 0 {
+		err = p.Errorf(at, "the outcome cannot predict itself: remove it from the right of ~")
+	}
+	return index, err
 }
 
 // group reads what follows the opening parenthesis at the offset.
@@ -189,12 +197,10 @@ func (p *parser) group(at int) (expression, error) {
 	if err != nil {
 		return inner, err
 	}
-	if p.accept("|") || p.accept("||") {
-		groups, err := p.sum()
-		if err != nil {
+	if uncorrelated := p.accept("||"); uncorrelated || p.accept("|") {
+		if err := p.random(at, inner, uncorrelated); err != nil {
 			return inner, err
 		}
-		p.Random = append(p.Random, Random{At: at, Intercept: inner.intercept != removed, Slopes: inner.terms, Groups: groups.terms})
 		inner = expression{random: true}
 	}
 	p.depth--

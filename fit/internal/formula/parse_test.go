@@ -44,6 +44,28 @@ func TestExpansion(t *testing.T) {
 	}
 }
 
+func TestRandomTerms(t *testing.T) {
+	f, err := Parse("I(y > 2) ~ h + (0 + x || g:h) + (1 | a/b/c + g)", anyColumn)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var groups []string
+	for _, random := range f.Random {
+		for _, group := range random.Groups {
+			groups = append(groups, f.Join(group))
+		}
+	}
+	if got, want := strings.Join(groups, " "), "g:h a a:b a:b:c g"; got != want {
+		t.Errorf("groups = %s, want %s", got, want)
+	}
+	if r := f.Random[0]; r.Intercept || !r.Uncorrelated || f.Label(r.Slopes[0]) != "x" || f.Random[1].Uncorrelated {
+		t.Errorf("random terms = %+v", f.Random)
+	}
+	if got := f.WithOutcome("z z"); !strings.HasPrefix(got, "I(`z z` > 2) ~ h + (0") {
+		t.Errorf("with another outcome: %s", got)
+	}
+}
+
 // The § in each mistake marks where the caret belongs.
 var mistakes = map[string]string{
 	"§~ a":                       "outcome",
@@ -62,6 +84,11 @@ var mistakes = map[string]string{
 	"y ~ §2nd":                   "starts with a digit",
 	"y ~ a + §y":                 "predict itself",
 	"y ~ a§:(1 | g)":             "both sides",
+	"y ~ a + 1 §| g":             "in parentheses",
+	"y ~ a + §(0 | g)":           "nothing varies",
+	"y ~ (1 | §1)":               "the group",
+	"y ~ (1 | g/§y)":             "predict itself",
+	"y ~ §((1 | h) | g)":         "inside another",
 	"y ~ a - §(1 | g)":           "subtracted",
 	"y ~ a*b*c*d*e*f*g*h*i§*j*k": "over 512 terms",
 	"y ~ " + strings.Repeat("(", maxDepth) + "§(a": "nested",

@@ -1,0 +1,72 @@
+package fit
+
+import (
+	"slices"
+
+	"github.com/demur-lab/demur/fit/internal/design"
+	"github.com/demur-lab/demur/fit/internal/formula"
+)
+
+// A variance from fewer levels than this is poorly known and too often zero
+// (Bolker et al. 2009).
+const fewGroups = 5
+
+// checkGroups refuses random terms that the data cannot tell from something else.
+func (m *regressor) checkGroups() error {
+	for i, r := range m.random {
+		refuse := func(format string, args ...any) error { return m.design.Formula.Errorf(r.At, format, args...) }
+		switch {
+		case r.Count == 1:
+			return refuse("%s has one level in the rows used, so nothing varies between its levels: remove this term", r.Group)
+		case r.Count == m.N:
+			return refuse("%s has a level for every row, so its variance cannot be told from the noise: remove this term", r.Group)
+		case m.Family == familyGaussian && r.Count*len(r.Q) >= m.N:
+			return refuse("%d effects for each of %d levels of %s leave nothing of %d rows for the noise: remove a slope", len(r.Q), r.Count, r.Group, m.N)
+		case r.Within(m.basis):
+			return refuse("the fixed terms already tell every level of %s apart: remove this term, or those", r.Group)
+		}
+		sameGroup := false
+		for _, earlier := range m.random[:i] {
+			if !slices.Equal(earlier.Levels, r.Levels) {
+				continue
+			}
+			if sameGroup = true; spansRandom(earlier, r) || spansRandom(r, earlier) {
+				return refuse("this repeats an effect of the earlier term for %s, which groups the rows in the same way: remove one", earlier.Group)
+			}
+		}
+		if r.Count < fewGroups && !sameGroup {
+			m.warn("Too few groups: %s has %d levels, so its variance is poorly known and intervals may be too narrow. Make it a fixed term, or sample at least %d.",
+				r.Group, r.Count, fewGroups)
+		}
+		for j := 1; j < len(r.Q) && r.Constant(r.Q[j-1]); j++ {
+			if r.Constant(r.Q[j]) {
+				m.warn("Slope between groups: %s never varies within a level of %s, so the data say little or nothing of its random slope. Remove that slope.",
+					r.Names[j], r.Group)
+			}
+		}
+	}
+	return nil
+}
+
+// spansRandom reports whether the outer term holds every effect of the inner one.
+func spansRandom(outer, inner design.Random) bool {
+	return slices.Equal(outer.Levels, inner.Levels) && spansBasis(outer.Basis, inner.Basis)
+}
+
+func spansBasis(outer, inner *design.Basis) bool {
+	return !slices.ContainsFunc(inner.Q, func(q []float64) bool { return !outer.Spans(slices.Clone(q)) })
+}
+
+// warnOfRepeats catches a model that takes one person's ratings as independent.
+func (m *regressor) warnOfRepeats() {
+	d := m.design
+	column, err := d.Table.Find("participant")
+	if err != nil || len(m.random) > 0 || slices.ContainsFunc(d.Variables, func(v design.Variable) bool { return v.Column == column.Name }) {
+		return
+	}
+	rows := slices.DeleteFunc(slices.Clone(d.Rows), column.Missing)
+	if people, _ := column.Levels(rows, formula.FormatNumber); len(people) > 1 && len(people) < len(rows) {
+		m.warn("Repeated measures: %d rows from %d participants are treated as independent, so standard errors can be too small. Add (1 | %s).",
+			len(rows), len(people), column.Name)
+	}
+}

@@ -1,0 +1,120 @@
+package fit
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"gonum.org/v1/gonum/stat/distuv"
+
+	"github.com/demur-lab/demur/fit/internal/design"
+	"github.com/demur-lab/demur/fit/internal/formula"
+)
+
+// A nested model that beats the full one by more than this in χ² shows that the
+// full one missed its maximum.
+const ratioTolerance = 1e-3
+
+// test adds the tests that the options ask for.
+func (m *regressor) test(ctx context.Context, options ModelOptions) (err error) {
+	if !options.Tests && options.Against == "" {
+		return nil
+	}
+	// Restricted likelihoods of different fixed terms are of different data.
+	full := m
+	if m.Method == methodREML {
+		if full, err = fitDesign(ctx, m.design, m.Family, true); err != nil {
+			return err
+		}
+	}
+	if options.Tests {
+		if m.Family == familyGaussian {
+			m.fTests()
+		}
+		if err := m.dropEach(ctx, full); err != nil {
+			return err
+		}
+	}
+	if options.Against != "" {
+		if err := m.against(ctx, full, options.Against); err != nil {
+			return fmt.Errorf("the smaller model: %w", err)
+		}
+	}
+	return nil
+}
+
+// dropEach tests each fixed term that no interaction contains, as R's drop1 does.
+func (m *regressor) dropEach(ctx context.Context, full *regressor) error {
+	terms := m.design.Formula.Terms
+	for i, term := range terms {
+		if slices.ContainsFunc(terms[i+1:], func(later formula.Term) bool { return term&^later == 0 }) {
+			continue
+		}
+		d, f := *m.design, *m.design.Formula
+		d.Formula, f.Terms = &f, slices.Delete(slices.Clone(terms), i, i+1)
+		f.Intercept = f.Intercept || len(f.Terms) == 0 && m.basis.Spans(slices.Repeat([]float64{1}, m.N))
+		if len(f.Terms) == 0 && !f.Intercept {
+			continue
+		}
+		smaller, err := fitDesign(ctx, &d, m.Family, true)
+		if err != nil {
+			return fmt.Errorf("without %s: %w", f.Label(term), err)
+		}
+		m.addRatio(f.Label(term), full, smaller)
+	}
+	return nil
+}
+
+func (m *regressor) against(ctx context.Context, full *regressor, text string) error {
+	f, err := design.Parse(text, m.design.Table)
+	if err != nil {
+		return err
+	}
+	if outcome := m.design.Variables[0].String(); f.Variables[0].String() != outcome {
+		return f.Errorf(f.Variables[0].At, "the two models differ in their outcome: write %s", outcome)
+	}
+	d, err := design.NewOn(f, m.design.Table, m.design.Rows)
+	if err != nil {
+		return err
+	}
+	smaller, err := fitDesign(ctx, d, m.Family, true)
+	if err != nil {
+		return err
+	}
+	if !spansBasis(full.basis, smaller.basis) {
+		return errors.New("it has fixed terms that the full model lacks, so it is not nested: swap the two, or compare their AIC")
+	}
+	for _, inner := range smaller.random {
+		if !slices.ContainsFunc(full.random, func(outer design.Random) bool { return spansRandom(outer, inner) }) {
+			return f.Errorf(inner.At, "the full model lacks this term, so the two are not nested: swap them, or compare their AIC")
+		}
+	}
+	if smaller.parameters() >= full.parameters() {
+		return errors.New("it is the same as the full model: leave a term out")
+	}
+	if len(smaller.Random) < len(full.Random) {
+		m.warn("Test at a boundary: a variance cannot fall below zero, so the p value against the smaller model is too large, often about twofold. Read it as an upper limit.")
+	}
+	m.addRatio(text, full, smaller)
+	return nil
+}
+
+// addRatio refers twice the gain in log likelihood to χ² (Wilks 1938).
+func (m *regressor) addRatio(name string, full, smaller *regressor) {
+	test := TermTest{Term: name, DF: full.parameters() - smaller.parameters()}
+	switch {
+	case test.DF == 0:
+		m.warn("No test of %s: the other terms determine it. Remove the redundant term.", name)
+	case !full.peaked() || !smaller.peaked() || 2*(*smaller.LogLik-*full.LogLik) > ratioTolerance:
+		m.warn("No test of %s: one of the two fits found no maximum. Simplify the model, or collect more ratings.", name)
+	default:
+		statistic := max(0, 2*(*full.LogLik-*smaller.LogLik))
+		test.Statistic, test.P = &statistic, defined(distuv.ChiSquared{K: float64(test.DF)}.Survival(statistic))
+	}
+	m.LikelihoodTests = append(m.LikelihoodTests, test)
+}
+
+// peaked reports whether the likelihood has reached its upper limit, which it does
+// under separation too, though some estimates do not.
+func (m *regressor) peaked() bool { return m.LogLik != nil && m.covariance != nil }
