@@ -33,7 +33,8 @@ const (
 )
 
 // Dynamics fits the leaky rule x ← x + rate × (target(event) − x), with a rising
-// and a falling rate, and scores its forecasts by cross-validation.
+// and a falling rate, and scores its forecasts by cross-validation, beside those of
+// the Beta trust model.
 //
 // The frame needs the columns participant and step, and may have episode. Its
 // rows may come in any order. A series begins at its first rating, and the rule
@@ -56,9 +57,10 @@ func Dynamics(ctx context.Context, frame Frame, options DynamicsOptions) (*Forec
 		mode           leaky.Mode
 		rule           *Rule
 		rmse, baseline *float64
+		beta           **float64
 	}{
-		{"one-step", leaky.OneStep, &f.OneStep, &f.RMSE.OneStep, &f.RMSE.LastRating},
-		{"open-loop", leaky.OpenLoop, &f.OpenLoop, &f.RMSE.OpenLoop, &f.RMSE.FirstRating},
+		{"one-step", leaky.OneStep, &f.OneStep, &f.RMSE.OneStep, &f.RMSE.LastRating, &f.RMSE.BetaOneStep},
+		{"open-loop", leaky.OpenLoop, &f.OpenLoop, &f.RMSE.OpenLoop, &f.RMSE.FirstRating, &f.RMSE.BetaOpenLoop},
 	} {
 		whole, err := fitForecast(ctx, series, len(events), forecast.mode)
 		if err != nil {
@@ -66,7 +68,7 @@ func Dynamics(ctx context.Context, frame Frame, options DynamicsOptions) (*Forec
 		}
 		*forecast.rule = f.describe(forecast.name, whole, events)
 
-		heldOut := 0.0
+		heldOut, betaHeldOut := 0.0, 0.0
 		for k := range f.Folds {
 			train := slices.DeleteFunc(slices.Clone(series), func(s leaky.Series) bool { return fold(s) == k })
 			test := slices.DeleteFunc(slices.Clone(series), func(s leaky.Series) bool { return fold(s) != k })
@@ -76,10 +78,18 @@ func Dynamics(ctx context.Context, frame Frame, options DynamicsOptions) (*Forec
 			}
 			sse, _ := fit.Rule.SquaredError(test, forecast.mode)
 			heldOut += sse
+			if sse, err = betaError(ctx, train, test, fit.Rule[leaky.Targets:], forecast.mode); err != nil {
+				return nil, err
+			}
+			betaHeldOut += sse
 		}
 		// With both rates at 0, the rule repeats the rating that it starts from.
 		repeated, n := make(leaky.Rule, leaky.Targets+len(events)).SquaredError(series, forecast.mode)
 		f.N, *forecast.rmse, *forecast.baseline = n, math.Sqrt(heldOut/float64(n)), math.Sqrt(repeated/float64(n))
+		*forecast.beta = defined(math.Sqrt(betaHeldOut / float64(n)))
+	}
+	if len(events) == 1 {
+		f.warn("One event: %.60q never varies, so the Beta model has no success to tell from failure. Choose a column that does.", f.By)
 	}
 	return f, nil
 }

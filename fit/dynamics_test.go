@@ -103,6 +103,32 @@ func TestDynamicsWarnsOfWeakTargets(t *testing.T) {
 	wantMessage(t, f.Warnings, "Weakly identified: the open-loop target's interval covers over half the scale for ask")
 }
 
+func TestTheBetaModelWinsOnItsOwnData(t *testing.T) {
+	// With two events, the success comes first in sort order or last.
+	for _, shares := range [][]float64{{0, 1}, {1, 0}, {0.2, 0.9, 0.6}} {
+		random := rand.New(rand.NewPCG(1, 2))
+		var text strings.Builder
+		text.WriteString("participant,step,event,trust")
+		for i := range 20 {
+			a := 4 * random.Float64()
+			b := 4 - a
+			fmt.Fprintf(&text, ";%d,0,,%g", i, a/4)
+			for step := range 8 {
+				e := random.IntN(len(shares))
+				a, b = a+2*shares[e], b+3*(1-shares[e])
+				fmt.Fprintf(&text, ";%d,%d,%d,%g", i, step+1, e, a/(a+b))
+			}
+		}
+		e := mustDynamics(t, parseFrame(t, text.String()), fit.DynamicsOptions{Outcome: "trust", By: "event", Folds: 3}).RMSE
+		if max(*e.BetaOneStep, *e.BetaOpenLoop) > 1e-4 || min(e.OneStep, e.OpenLoop) < 0.01 {
+			t.Errorf("shares %v: %s", shares, encode(t, e))
+		}
+	}
+	f := mustDynamics(t, parseFrame(t, "participant,step,event,trust;a,1,,1;a,2,x,2;b,1,,3;b,2,x,4"), fit.DynamicsOptions{Outcome: "trust", By: "event"})
+	wantMessage(t, append(f.Warnings, encode(t, f.RMSE)), `"beta_one_step":null,"beta_open_loop":null`)
+	wantMessage(t, f.Warnings, "One event")
+}
+
 func TestDynamicsRefusals(t *testing.T) {
 	const header, good = "participant,step,event,trust;", "a,1,,1;a,2,x,2;b,1,,3;b,2,x,4"
 	for _, c := range []struct {
@@ -133,9 +159,13 @@ func TestDynamicsOnRealRatings(t *testing.T) {
 		for seed := range uint64(3) {
 			f := mustDynamics(t, frame, fit.DynamicsOptions{Outcome: "trust", By: "success", Seed: seed})
 			e := f.RMSE
-			t.Logf("%s, seed %d: %+.4v", name, seed, e)
+			t.Logf("%s, seed %d: %s", name, seed, encode(t, e))
 			if len(f.Warnings) > 0 || e.OneStep >= e.LastRating || e.OpenLoop >= e.FirstRating {
 				t.Errorf("%s, seed %d: the rule does not cleanly beat the baselines: %s", name, seed, encode(t, f))
+			}
+			// The reference figures for the Beta model, which ours must not fall behind.
+			if most, ok := map[string][2]float64{"trust_du_real": {0.0715, 0.1149}, "trust_av": {0.2007, 0.2129}}[name]; ok && (*e.BetaOneStep > most[0] || *e.BetaOpenLoop > most[1]) {
+				t.Errorf("%s, seed %d: the Beta model is a weak rival: %s", name, seed, encode(t, e))
 			}
 			if name == "trust_du_real" && (e.OneStep > 0.060 || e.OpenLoop > 0.106) {
 				t.Errorf("seed %d: RMSE = %+v, want at most 0.060 and 0.106", seed, e)

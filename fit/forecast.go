@@ -29,6 +29,10 @@ type ForecastErrors struct {
 	OpenLoop    float64 `json:"open_loop"`    // the rule, from the first rating alone
 	LastRating  float64 `json:"last_rating"`  // the previous rating repeated
 	FirstRating float64 `json:"first_rating"` // the first rating repeated
+	// The Beta trust model, forecasting in the same two ways. They are nil with only
+	// one kind of event, which cannot be read as success or failure.
+	BetaOneStep  *float64 `json:"beta_one_step"`
+	BetaOpenLoop *float64 `json:"beta_open_loop"`
 }
 
 // Rule holds the coefficients of x ← x + rate × (target(event) − x).

@@ -25,8 +25,8 @@ func (a *app) dynamicsCommand() *cobra.Command {
 		Use:   "dynamics [FILE] --outcome COL --by COL",
 		Short: "Fit the step-by-step rule to series of ratings, and cross-validate it",
 		Long: "Fit x += rate * (target - x) to series of ratings, and score its forecasts on held-out\n" +
-			"participants. FILE needs the columns participant and step. Without it, the store's live\n" +
-			"episodes are used, with a row for every step.",
+			"participants, beside the Beta trust model's. FILE needs the columns participant and step.\n" +
+			"Without it, the store's live episodes are used, with a row for every step.",
 		Example: "  demur dynamics --outcome trust --by event\n  demur dynamics series.csv --outcome trust --by success",
 		RunE:    func(cmd *cobra.Command, args []string) error { return a.dynamics(cmd.Context(), args, &f) },
 	}
@@ -39,12 +39,20 @@ func (a *app) dynamicsCommand() *cobra.Command {
 	return cmd
 }
 
-func (a *app) dynamics(ctx context.Context, args []string, f *dynamicsFlags) error {
-	if f.scale != nil {
-		if len(f.scale) != 2 || !(f.scale[0] < f.scale[1]) {
-			return usagef("--scale takes a low and a high end, such as --scale 0,100")
-		}
-		f.options.Low, f.options.High = f.scale[0], f.scale[1]
+// scaleEnds reads --scale. Both ends are 0 without it.
+func scaleEnds(scale []float64) (low, high float64, err error) {
+	if scale == nil {
+		return 0, 0, nil
+	}
+	if len(scale) != 2 || !(scale[0] < scale[1]) {
+		return 0, 0, usagef("--scale takes a low and a high end, such as --scale 0,100")
+	}
+	return scale[0], scale[1], nil
+}
+
+func (a *app) dynamics(ctx context.Context, args []string, f *dynamicsFlags) (err error) {
+	if f.options.Low, f.options.High, err = scaleEnds(f.scale); err != nil {
+		return err
 	}
 	f.options.Seed = a.fixedSeed()
 	frame, sample, warnings, err := a.frame(ctx, args, &f.frameFlags, lab.Uses{
@@ -72,9 +80,11 @@ func (a *app) dynamics(ctx context.Context, args []string, f *dynamicsFlags) err
 	if sample != nil {
 		who = sample.String()
 	}
-	errs := texttable.New("held-out RMSE", ">the rule", ">baseline", "")
-	errs.Add("one step", fmt.Sprintf("%.4f", forecast.RMSE.OneStep), fmt.Sprintf("%.4f", forecast.RMSE.LastRating), "last rating repeated")
-	errs.Add("open loop", fmt.Sprintf("%.4f", forecast.RMSE.OpenLoop), fmt.Sprintf("%.4f", forecast.RMSE.FirstRating), "first rating repeated")
+	errs := texttable.New("held-out RMSE", ">the rule", ">Beta model", ">baseline", "")
+	errs.Add("one step", fmt.Sprintf("%.4f", forecast.RMSE.OneStep), number(forecast.RMSE.BetaOneStep, "%.4f"),
+		fmt.Sprintf("%.4f", forecast.RMSE.LastRating), "last rating repeated")
+	errs.Add("open loop", fmt.Sprintf("%.4f", forecast.RMSE.OpenLoop), number(forecast.RMSE.BetaOpenLoop, "%.4f"),
+		fmt.Sprintf("%.4f", forecast.RMSE.FirstRating), "first rating repeated")
 	rule := texttable.New("fitted for", "one step (95%)", "open loop (95%)")
 	add := func(name string, one, open fit.Estimate) {
 		const format = "%.3f (%.3f to %.3f)"
