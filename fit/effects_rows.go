@@ -1,0 +1,151 @@
+package fit
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"regexp"
+	"slices"
+
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/demur-lab/demur/fit/internal/table"
+)
+
+// squarable finds a column of numbers whose sums of squares cannot overflow.
+func squarable(t *table.Table, name string) (table.Column, error) {
+	c, err := t.Find(name)
+	if err != nil {
+		return c, err
+	}
+	if err := t.NeedNumbers(c); err != nil {
+		return c, err
+	}
+	if row := slices.IndexFunc(c.Numbers, func(x float64) bool { return math.Abs(x) > 1e50 }); row >= 0 {
+		return c, fmt.Errorf("%s: %.60q is %g, too large to analyse: mend it, or use larger units", t.Place(row), c.Name, c.Numbers[row])
+	}
+	return c, nil
+}
+
+// filledRows returns the rows with a value in every column.
+func filledRows(t *table.Table, columns ...table.Column) (rows []int) {
+	for row := range t.Rows {
+		if !slices.ContainsFunc(columns, func(c table.Column) bool { return c.Missing(row) }) {
+			rows = append(rows, row)
+		}
+	}
+	return rows
+}
+
+// repeatedIDs returns each row's index among the values of the named column, and
+// their number. Both are zero unless the column exists and one of them comes twice.
+func repeatedIDs(t *table.Table, name string, rows []int) (codes []int, count int) {
+	c, err := t.Find(name)
+	if err != nil {
+		return nil, 0
+	}
+	ids, codes := c.Levels(rows, label)
+	seen := make([]bool, len(ids))
+	for _, code := range codes {
+		if code >= 0 && seen[code] {
+			return codes, len(ids)
+		} else if code >= 0 {
+			seen[code] = true
+		}
+	}
+	return nil, 0
+}
+
+// groupedRows is the rows that Effects uses, in order of value.
+type groupedRows struct {
+	values       []float64
+	groups       []int
+	participants []int // nil unless someone has several rows; −1 if not known
+}
+
+func (e *GroupEffects) readRows(t *table.Table, options EffectsOptions) (*groupedRows, error) {
+	outcome, err := squarable(t, options.Outcome)
+	if err != nil {
+		return nil, fmt.Errorf("the outcome: %w", err)
+	}
+	by, err := t.Find(options.By)
+	if err != nil {
+		return nil, fmt.Errorf("the groups: %w", err)
+	}
+	if by.Name == outcome.Name {
+		return nil, errors.New("the outcome cannot be grouped by itself: choose the column of conditions")
+	}
+	e.Outcome, e.By = outcome.Name, by.Name
+	rows := filledRows(t, outcome, by)
+	if len(rows) == 0 {
+		return nil, fmt.Errorf("no row has both %.60q and %.60q: choose columns that are filled in together", e.Outcome, e.By)
+	}
+	if e.Dropped = t.Rows - len(rows); e.Dropped > 0 {
+		e.warn("Missing values: dropped %d of %d rows for having no %.60q or no %.60q. Check that they are missing by chance.", e.Dropped, t.Rows, e.Outcome, e.By)
+	}
+	// Sorting gives the medians, and makes the bootstrap blind to the order of rows.
+	slices.SortFunc(rows, func(a, b int) int { return cmp.Compare(outcome.Numbers[a], outcome.Numbers[b]) })
+	levels, groups := by.Levels(rows, label)
+	sample, values := &groupedRows{groups: groups}, make([][]float64, len(levels))
+	for i, row := range rows {
+		sample.values = append(sample.values, outcome.Numbers[row])
+		values[groups[i]] = append(values[groups[i]], outcome.Numbers[row])
+	}
+	for i, level := range levels {
+		e.Groups = append(e.Groups, summariseGroup(level, values[i]))
+	}
+	if who, _ := t.Find("participant"); who.Name != by.Name {
+		var people int
+		if sample.participants, people = repeatedIDs(t, "participant", rows); people > 0 {
+			e.warn("Repeated measures: the %d rows come from %d participant(s), but F and t treat them as independent, so these tests may be too generous. "+
+				"Run `demur model` on the same data with --formula '%s' --family %s.", len(rows), people, mixedFormulaFor(t, rows, outcome, by), familyFor(sample.values))
+		}
+	}
+	return sample, nil
+}
+
+func summariseGroup(level string, sorted []float64) GroupSummary {
+	n := len(sorted)
+	g := GroupSummary{Level: level, N: n, Mean: sorted[0], Median: new((sorted[(n-1)/2] + sorted[n/2]) / 2)}
+	if sorted[0] < sorted[n-1] {
+		mean, sd := stat.MeanStdDev(sorted, nil)
+		g.Mean, g.SD = mean, &sd
+	} else if n > 1 {
+		g.SD = new(0.0) // exactly, where rounding would leave a little
+	}
+	return g
+}
+
+var bareColumnName = regexp.MustCompile(`^\pL[\pL\d_.]*$`)
+
+func mixedFormulaFor(t *table.Table, rows []int, outcome, by table.Column) string {
+	quote := func(name string) string {
+		if bareColumnName.MatchString(name) {
+			return name
+		}
+		return "`" + name + "`"
+	}
+	term := quote(by.Name)
+	if by.Numeric() {
+		term = "factor(" + term + ")"
+	}
+	formula := quote(outcome.Name) + " ~ " + term + " + (1 | participant)"
+	if vignette, _ := t.Find("vignette"); vignette.Name != by.Name {
+		if _, count := repeatedIDs(t, "vignette", rows); count > 1 {
+			formula += " + (1 | vignette)"
+		}
+	}
+	return formula
+}
+
+// familyFor takes whole numbers within 0 to 10 for the points of a rating scale.
+func familyFor(sorted []float64) string {
+	switch {
+	case slices.ContainsFunc(sorted, func(y float64) bool { return y != math.Round(y) || y < 0 || y > 10 }):
+		return "gaussian"
+	case sorted[len(sorted)-1] <= 1:
+		return "binomial"
+	}
+	return "ordinal"
+}
