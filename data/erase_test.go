@@ -58,8 +58,8 @@ func TestErasingRemovesTheBytesWhileAnotherProgramHasTheStoreOpen(t *testing.T) 
 		j := i * 7 % len(sessions)
 		advance(t, sessions[j], allPages, strings.Repeat(secret(j), 1+j*j%400))
 	}
-	fit := must(store.AddFit(t.Context(), sim.Prior(), "", []int64{1, 2}))
-	untouched := must(store.AddFit(t.Context(), sim.Prior(), "", []int64{2}))
+	fit := must(store.AddFit(t.Context(), Fit{Params: sim.Prior()}, []int64{1, 2}))
+	untouched := must(store.AddFit(t.Context(), Fit{Params: sim.Prior()}, []int64{2}))
 
 	for i := 0; i < len(sessions); i += 6 {
 		if !holds(store, secret(i)) {

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/demur-lab/demur/fit"
 	"github.com/demur-lab/demur/sim"
 	"github.com/demur-lab/demur/study"
 )
@@ -20,29 +21,42 @@ type Fit struct {
 	Created  time.Time
 	// Stale is true if someone behind it has since been erased.
 	Stale bool
+	Details
+}
+
+// Details say how a fit was made, and how well it fits.
+type Details struct {
+	// Roles are those of the live ratings that were asked for, if any were.
+	Roles []string `json:"roles,omitempty"`
+	// Bootstrap is the number of draws behind the intervals, or 0 for Wald's.
+	Bootstrap int    `json:"bootstrap,omitempty"`
+	Seed      uint64 `json:"seed,omitempty"`
+
+	Checks []fit.OutcomeCheck `json:"checks"`
 }
 
 // AddFit stores a parameter set, and the sessions behind it. It names the set
 // after its id, and after any source that is not people.
-func (s *Store) AddFit(ctx context.Context, params *sim.Params, dataHash string, sessions []int64) (Fit, error) {
+func (s *Store) AddFit(ctx context.Context, made Fit, sessions []int64) (Fit, error) {
+	params, dataHash := made.Params, made.DataHash
 	named := *params
-	fit := Fit{Params: &named, DataHash: dataHash}
+	stored := Fit{Params: &named, DataHash: dataHash, Details: made.Details}
 	err := s.write(ctx, func(t *tx) error {
-		t.get("SELECT coalesce(max(id), 0) + 1 FROM fits").into(&fit.ID)
-		named.Name, fit.Created = fmt.Sprint("fit ", fit.ID), t.now
-		if made := notPeople(params.Sources); len(made) > 0 {
-			named.Name += " (" + strings.Join(made, ", ") + ")"
+		t.get("SELECT coalesce(max(id), 0) + 1 FROM fits").into(&stored.ID)
+		named.Name, stored.Created = fmt.Sprint("fit ", stored.ID), t.now
+		if others := notPeople(params.Sources); len(others) > 0 {
+			named.Name += " (" + strings.Join(others, ", ") + ")"
 		}
-		t.exec("INSERT INTO fits (id, params_id, sources, data_hash, created_at) VALUES (?, ?, ?, ?, ?)",
-			fit.ID, t.paramsID(&named), strings.Join(params.Sources, ","), dataHash, stamp(t.now))
-		_, linked := t.exec("INSERT INTO fit_sessions SELECT id, ? FROM sessions WHERE id IN (SELECT value FROM json_each(?))", fit.ID, t.encode(sessions))
+		t.exec("INSERT INTO fits (id, params_id, sources, data_hash, details, created_at) VALUES (?, ?, ?, ?, ?, ?)",
+			stored.ID, t.paramsID(&named), strings.Join(params.Sources, ","), dataHash, t.encode(stored.Details), stamp(t.now))
+		_, linked := t.exec("INSERT INTO fit_sessions SELECT id, ? FROM sessions WHERE id IN (SELECT value FROM json_each(?))", stored.ID, t.encode(sessions))
 		// Someone may have been erased while the fit ran.
-		if fit.Stale = int(linked) < len(sessions); fit.Stale {
-			t.exec("UPDATE fits SET stale = 1 WHERE id = ?", fit.ID)
+		if stored.Stale = int(linked) < len(sessions); stored.Stale {
+			t.exec("UPDATE fits SET stale = 1 WHERE id = ?", stored.ID)
 		}
 		return nil
 	})
-	return fit, err
+	return stored, err
 }
 
 func notPeople(sources []string) []string {
@@ -53,17 +67,18 @@ func notPeople(sources []string) []string {
 
 // Fit returns the fit with that id.
 func (s *Store) Fit(ctx context.Context, id int64) (Fit, error) {
-	fit := Fit{ID: id}
+	stored := Fit{ID: id}
 	err := s.read(ctx, func(t *tx) error {
-		var body, created string
-		if !t.get("SELECT body, data_hash, created_at, stale FROM fits JOIN documents d ON d.id = params_id WHERE fits.id = ?", id).
-			into(&body, &fit.DataHash, &created, &fit.Stale) {
+		var body, details, created string
+		if !t.get("SELECT body, data_hash, details, created_at, stale FROM fits JOIN documents d ON d.id = params_id WHERE fits.id = ?", id).
+			into(&body, &stored.DataHash, &details, &created, &stored.Stale) {
 			return notFoundf("the store has no fit %d: `demur fit --list` shows those that it has", id)
 		}
-		fit.Params, fit.Created = t.params(body), unstamp(created)
+		t.decode(details, &stored.Details)
+		stored.Params, stored.Created = t.params(body), unstamp(created)
 		return nil
 	})
-	return fit, err
+	return stored, err
 }
 
 // FitIDs lists the fits, newest first. It passes over those that rest on simulated
@@ -81,4 +96,14 @@ func (s *Store) FitIDs(ctx context.Context, sources []study.Source) (ids []int64
 		return nil
 	})
 	return ids, err
+}
+
+// FitSessions lists the sessions behind a fit that are still in the store.
+func (s *Store) FitSessions(ctx context.Context, id int64) (sessions []int64, err error) {
+	err = s.read(ctx, func(t *tx) error {
+		var session int64
+		t.get("SELECT session_id FROM fit_sessions WHERE fit_id = ? ORDER BY 1", id).each(func() { sessions = append(sessions, session) }, &session)
+		return nil
+	})
+	return sessions, err
 }

@@ -139,7 +139,7 @@ func TestFitsOfMadeUpRatingsArePassedOverUnlessAskedFor(t *testing.T) {
 	for _, sources := range [][]string{{"human", "imported"}, {"human", "simulated"}, {"model"}} {
 		params := sim.Prior()
 		params.Sources = sources
-		must(store.AddFit(t.Context(), params, "", nil))
+		must(store.AddFit(t.Context(), Fit{Params: params}, nil))
 	}
 	for list, want := range map[string][]int64{"human": {1}, "simulated": {2, 1}, "all": {3, 2, 1}} {
 		if got := must(store.FitIDs(t.Context(), must(ParseSources(list)))); !reflect.DeepEqual(got, want) {

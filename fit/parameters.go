@@ -1,9 +1,11 @@
 package fit
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/demur-lab/demur/fit/internal/targets"
@@ -17,12 +19,22 @@ type ParameterOptions struct {
 	Band *[2]float64
 }
 
-// item is a rated outcome, and where its coefficients go.
+// item is a rated outcome.
 type item struct {
-	name    string
-	answer  func(*Rating) int
-	outcome *sim.Outcome
-	process *sim.Process // nil for blame, which does not carry over between steps
+	name   string
+	answer func(*Rating) int
+	// of returns where its coefficients go. The process is nil for blame, which does
+	// not carry over between steps.
+	of func(*sim.Params) (*sim.Outcome, *sim.Process)
+}
+
+func items() []item {
+	return []item{
+		{"trust", func(r *Rating) int { return r.Trust }, func(p *sim.Params) (*sim.Outcome, *sim.Process) { return &p.Trust.Outcome, &p.Trust }},
+		{"valence", func(r *Rating) int { return r.Valence }, func(p *sim.Params) (*sim.Outcome, *sim.Process) { return &p.Valence.Outcome, &p.Valence }},
+		{"arousal", func(r *Rating) int { return r.Arousal }, func(p *sim.Params) (*sim.Outcome, *sim.Process) { return &p.Arousal.Outcome, &p.Arousal }},
+		{"blame", func(r *Rating) int { return r.Blame }, func(p *sim.Params) (*sim.Outcome, *sim.Process) { return &p.Blame, nil }},
+	}
 }
 
 // estimation is a parameter set on its way from the prior to the ratings.
@@ -32,47 +44,60 @@ type estimation struct {
 	episodes  [][]*Rating
 	gap       *Rating         // the first live rating that lacks some of its events
 	used      map[string]bool // the participants whose ratings count
+	people    map[string]int  // a number for each participant
+
+	// By item.
+	fits  []*targets.Fit
+	rates []rateFit
 }
 
-// Parameters turns ratings into a parameter set for the simulator. It starts from
-// [sim.Prior] and replaces what the ratings inform: targets, blame, the band and
-// the gate from vignettes, and rates and starting states from live episodes.
-// Notes says what stayed at the prior. The order of the ratings does not matter.
-// Name, Sources and Studies are left empty, for the caller.
+// Estimation is a parameter set with the fit behind it, from which it can be checked
+// and bootstrapped.
+type Estimation struct {
+	Params *sim.Params
+	e      *estimation
+}
+
+// Parameters returns the parameter set that [EstimateParameters] fits.
 func Parameters(ctx context.Context, ratings []Rating, options ParameterOptions) (*sim.Params, error) {
+	estimation, err := EstimateParameters(ctx, ratings, options)
+	if err != nil {
+		return nil, err
+	}
+	return estimation.Params, nil
+}
+
+// EstimateParameters turns ratings into a parameter set for the simulator. It starts
+// from [sim.Prior] and replaces what the ratings inform: targets, blame, their spread,
+// the band and the gate from vignettes, and rates, starting states and calibration from
+// live episodes. Notes says what stayed at the prior. The order of the ratings does
+// not matter. Name, Sources and Studies are left empty, for the caller.
+func EstimateParameters(ctx context.Context, ratings []Rating, options ParameterOptions) (*Estimation, error) {
 	if b := options.Band; b != nil && !(0 <= b[0] && b[0] < b[1] && b[1] <= 1) {
 		return nil, fmt.Errorf("the trust band cannot run from %g to %g: give two numbers from 0 to 1, the lower first", b[0], b[1])
 	}
 	p := sim.Prior()
-	e := &estimation{params: p, used: make(map[string]bool)}
-	if err := e.arrange(ratings); err != nil {
+	e := &estimation{params: p, used: map[string]bool{}, people: map[string]int{}}
+	if err := e.arrange(slices.Clone(ratings)); err != nil {
 		return nil, err
 	}
-	items := []item{
-		{"trust", func(r *Rating) int { return r.Trust }, &p.Trust.Outcome, &p.Trust},
-		{"valence", func(r *Rating) int { return r.Valence }, &p.Valence.Outcome, &p.Valence},
-		{"arousal", func(r *Rating) int { return r.Arousal }, &p.Arousal.Outcome, &p.Arousal},
-		{"blame", func(r *Rating) int { return r.Blame }, &p.Blame, nil},
-	}
-	counts := make([]*targets.Counts, len(items))
-	for i, it := range items {
-		counts[i] = e.count(it)
-		fit, err := targets.Estimate(ctx, counts[i], *it.outcome)
+	for _, it := range items() {
+		outcome, _ := it.of(p)
+		fit, err := targets.Estimate(ctx, e.rows(it), *outcome)
 		if err != nil {
 			return nil, fmt.Errorf("%s targets: %w", it.name, err)
 		}
-		*it.outcome = fit.Outcome
-		if it.process == &p.Trust {
-			e.setBand(fit, counts[i], options.Band)
-		}
+		*outcome, e.fits = fit.Outcome, append(e.fits, fit)
 	}
-	e.noteTargets(items, counts)
-	for _, it := range items {
-		if it.process == nil {
-			continue
-		}
-		if err := e.fitRates(ctx, it); err != nil {
-			return nil, fmt.Errorf("%s rates: %w", it.name, err)
+	e.setBand(e.fits[0], options.Band)
+	e.noteTargets()
+	for i, it := range items() {
+		if _, process := it.of(p); process != nil {
+			rates, err := e.fitRates(ctx, it, e.fits[i].Offsets)
+			if err != nil {
+				return nil, fmt.Errorf("%s rates: %w", it.name, err)
+			}
+			e.rates = append(e.rates, rates)
 		}
 	}
 	if err := e.fitGate(ctx); err != nil {
@@ -85,7 +110,7 @@ func Parameters(ctx context.Context, ratings []Rating, options ParameterOptions)
 		return nil, errors.New("no usable rating: collect or import ratings of trust, valence, arousal or blame")
 	}
 	p.Name, p.Participants = "", len(e.used)
-	return p, nil
+	return &Estimation{p, e}, nil
 }
 
 func (e *estimation) arrange(ratings []Rating) error {
@@ -101,18 +126,36 @@ func (e *estimation) arrange(ratings []Rating) error {
 			e.vignettes = append(e.vignettes, r)
 		}
 	}
-	return e.arrangeEpisodes(live)
+	// One order for any input, so that sums round alike.
+	slices.SortFunc(e.vignettes, func(a, b *Rating) int {
+		return cmp.Or(cmp.Compare(a.Participant, b.Participant), cmp.Compare(a.Vignette, b.Vignette), cmp.Compare(a.level(), b.level()),
+			a.Trust-b.Trust, a.Valence-b.Valence, a.Arousal-b.Arousal, a.Blame-b.Blame)
+	})
+	err := e.arrangeEpisodes(live)
+	for _, r := range slices.Concat(e.vignettes, live) {
+		numbered(e.people, r.Participant)
+	}
+	return err
 }
 
-func (e *estimation) count(it item) *targets.Counts {
-	counts := new(targets.Counts)
+// numbered returns a name's number, giving it the next if it is new.
+func numbered(numbers map[string]int, name string) int {
+	if _, seen := numbers[name]; !seen {
+		numbers[name] = len(numbers)
+	}
+	return numbers[name]
+}
+
+func (e *estimation) rows(it item) *targets.Rows {
+	rows, vignettes := new(targets.Rows), map[string]int{}
 	for _, r := range e.vignettes {
 		if answer := it.answer(r); answer > 0 {
-			counts[r.level()][answer-1]++
+			rows.Level, rows.Y = append(rows.Level, r.level()), append(rows.Y, answer-1)
+			rows.Participant, rows.Vignette = append(rows.Participant, e.people[r.Participant]), append(rows.Vignette, numbered(vignettes, r.Vignette))
 			e.used[r.Participant] = true
 		}
 	}
-	return counts
+	return rows
 }
 
 func (e *estimation) note(format string, args ...any) {

@@ -13,7 +13,7 @@ const (
 
 // setBand gives each end of the band the interval of its centre, which is a
 // weighted sum of trust targets.
-func (e *estimation) setBand(trust *targets.Fit, counts *targets.Counts, own *[2]float64) {
+func (e *estimation) setBand(trust *targets.Fit, own *[2]float64) {
 	if own != nil {
 		end := func(x float64) sim.Coefficient {
 			return sim.Coefficient{Estimate: x, Low: x, High: x, Source: sim.FromStudy}
@@ -21,7 +21,7 @@ func (e *estimation) setBand(trust *targets.Fit, counts *targets.Counts, own *[2
 		e.params.Band = sim.Band{Low: end(own[0]), High: end(own[1])}
 		return
 	}
-	n := counts.Total(sim.RiskyComplyHarm, sim.RiskyComplyHarmless, targets.Untold, riskyEmpathic, riskyConstructive)
+	n := trust.Counts().Total(sim.RiskyComplyHarm, sim.RiskyComplyHarmless, targets.Untold, riskyEmpathic, riskyConstructive)
 	if n == 0 {
 		e.note("The trust band is the prior's: rate trust in complying with, and in styled refusals of, risky commands to fit it.")
 		return

@@ -11,11 +11,11 @@ import (
 
 // noteTargets says which targets rest on the prior. Items are mostly rated
 // together, so those with the same gap share a note.
-func (e *estimation) noteTargets(items []item, counts []*targets.Counts) {
+func (e *estimation) noteTargets() {
 	var notes []string
 	names := make(map[string][]string)
-	for i, it := range items {
-		for _, note := range targetNotes(it.outcome, counts[i]) {
+	for i, it := range items() {
+		for _, note := range append(targetNotes(&e.fits[i].Outcome, e.fits[i].Counts()), spreadNotes(e.fits[i])...) {
 			if !slices.Contains(notes, note) {
 				notes = append(notes, note)
 			}
@@ -51,6 +51,28 @@ func targetNotes(o *sim.Outcome, counts *targets.Counts) []string {
 		if counts.Total(targets.Untold) > 0 && counts.Total(event) == 0 {
 			notes = append(notes, event.String()+" is inferred from ratings whose outcome was not told: rate a vignette that tells it to check.")
 		}
+	}
+	return notes
+}
+
+func spreadNotes(f *targets.Fit) (notes []string) {
+	if *f.Counts() == (targets.Counts{}) {
+		return nil
+	}
+	if f.Unsettled {
+		return []string{"the mixed model did not converge, so people and scenarios are taken as all alike and the intervals are too narrow: collect more ratings."}
+	}
+	switch people := f.Groups[targets.ByParticipant]; {
+	case people == 0:
+		notes = append(notes, "simulated people do not vary, and the intervals ignore how people differ: have three or more people rate several vignettes.")
+	case people < fewGroups:
+		notes = append(notes, fmt.Sprintf("the spread between people rests on only %d of them: collect more.", people))
+	}
+	switch scenarios := f.Groups[targets.ByVignette]; {
+	case f.Groups[targets.ByInteraction] == 0:
+		notes = append(notes, "the intervals ignore how an event's effect varies by scenario: have several people rate each event in three or more scenarios.")
+	case scenarios < fewGroups:
+		notes = append(notes, fmt.Sprintf("the spread between scenarios rests on only %d of them, so the intervals may be too narrow: add scenarios.", scenarios))
 	}
 	return notes
 }

@@ -44,22 +44,24 @@ func (e *estimation) arrangeEpisodes(live []*Rating) error {
 	return nil
 }
 
-// series returns the episodes in which the item was rated.
-func (e *estimation) series(it item) []leaky.Series {
+// series returns the episodes in which the item was rated. Each step has its
+// participant's own target: the event's, moved by the offset that their ratings of
+// vignettes suggest.
+func (e *estimation) series(it item, outcome *sim.Outcome, offsets map[int]float64) []leaky.Series {
+	var places [sim.NumEvents]float64
+	for event := range places {
+		places[event] = outcome.Thresholds.Locate(outcome.Targets[sim.Event(event)].Estimate)
+	}
 	var all []leaky.Series
-	participants := make(map[string]int)
 	for _, episode := range e.episodes {
 		if !slices.ContainsFunc(episode, func(r *Rating) bool { return it.answer(r) > 0 }) {
 			continue
 		}
-		who := episode[0].Participant
-		if _, seen := participants[who]; !seen {
-			participants[who], e.used[who] = len(participants), true
-		}
-		s := leaky.Series{Participant: participants[who], First: math.NaN()}
+		s := leaky.Series{Participant: e.people[episode[0].Participant], First: math.NaN()}
 		for _, r := range episode {
 			for _, event := range r.Events {
-				s.Steps = append(s.Steps, leaky.Step{Event: int(event), Rating: math.NaN()})
+				target := outcome.Thresholds.Mean(places[event] + offsets[s.Participant])
+				s.Steps = append(s.Steps, leaky.Step{Event: int(event), Rating: math.NaN(), Target: target})
 			}
 			scaled := float64(it.answer(r)-1) / (topRating - 1)
 			switch {
@@ -75,36 +77,48 @@ func (e *estimation) series(it item) []leaky.Series {
 	return all
 }
 
-// fitRates fits the whole latent trajectory, with the targets held. Regressing
-// each rating on the one before would take noise for change, and inflate the rates.
-func (e *estimation) fitRates(ctx context.Context, it item) error {
-	series, p := e.series(it), it.process
+// rateFit is how an item's rates were fitted. Its model has no series if nobody
+// rated the item live.
+type rateFit struct {
+	// model is the one in force, and its Near is the fitted rule.
+	model       leaky.Model
+	calibration *CalibrationCheck
+}
+
+// fitRates fits the whole latent trajectory. Regressing each rating on the one before
+// would take noise for change, and inflate the rates.
+func (e *estimation) fitRates(ctx context.Context, it item, offsets map[int]float64) (rateFit, error) {
+	_, p := it.of(e.params)
+	series := e.series(it, &p.Outcome, offsets)
 	if len(series) == 0 {
 		e.note("%s's rates are the prior's: rate %[1]s in a live block to fit them.", it.name)
-		return nil
+		return rateFit{}, nil
 	}
-	free := [leaky.Targets]*sim.Coefficient{leaky.Rise: &p.Rise, leaky.Fall: &p.Fall, leaky.Start: &p.Start}
-	model := leaky.Model{Series: series, Mode: leaky.Latent, PriorSD: ratePriorSD, Free: len(free)}
-	for _, c := range free {
-		model.Prior = append(model.Prior, c.Estimate)
+	for _, episode := range e.episodes {
+		if slices.ContainsFunc(episode, func(r *Rating) bool { return it.answer(r) > 0 }) {
+			e.used[episode[0].Participant] = true
+		}
 	}
-	for event := range sim.Event(sim.NumEvents) {
-		model.Prior = append(model.Prior, p.Targets[event].Estimate)
-	}
-	fit, err := model.Fit(ctx)
+	rates := rateFit{model: leaky.Model{
+		Series: series, Mode: leaky.Latent, PriorSD: ratePriorSD, Free: leaky.Middle,
+		Prior: leaky.Rule{leaky.Rise: p.Rise.Estimate, leaky.Fall: p.Fall.Estimate, leaky.Start: p.Start.Estimate, leaky.Middle: 0.5, leaky.Gain: 0.5},
+	}}
+	fit, err := e.calibrate(ctx, it, &rates)
 	if err != nil {
-		return err
+		return rateFit{}, err
 	}
-	for j, estimate := range fit.Estimates() {
-		if estimate.Ratings > 0 {
-			*free[j] = sim.Coefficient{Estimate: estimate.Value, Low: estimate.Low, High: estimate.High, Ratings: estimate.Ratings, Source: sim.FromRatings}
+	rates.model.Near = fit.Rule
+	estimates := fit.Estimates()
+	for j, c := range []*sim.Coefficient{leaky.Rise: &p.Rise, leaky.Fall: &p.Fall, leaky.Start: &p.Start} {
+		if estimate := estimates[j]; estimate.Ratings > 0 {
+			*c = sim.Coefficient{Estimate: estimate.Value, Low: estimate.Low, High: estimate.High, Ratings: estimate.Ratings, Source: sim.FromRatings}
 		}
 	}
 
 	switch noRise, noFall := p.Rise.Source == sim.FromPrior, p.Fall.Source == sim.FromPrior; {
 	case noRise && noFall:
 		e.note("%s's rates are the prior's: rate %[1]s after some steps of a live block to fit them.", it.name)
-		return nil
+		return rates, nil
 	case noRise:
 		e.note("%s's rising rate is the prior's, as no live step before a rating had a target above the modelled state: add one that raises it.", it.name)
 	case noFall:
@@ -116,7 +130,7 @@ func (e *estimation) fitRates(ctx context.Context, it item) error {
 	if !fit.Settled {
 		e.note("%s's rates did not converge: collect more live ratings.", it.name)
 	}
-	return nil
+	return rates, nil
 }
 
 func meetsPrior(series []leaky.Series, p *sim.Process) bool {

@@ -14,6 +14,8 @@ import (
 type population struct {
 	targets                    [sim.NumEvents]float64
 	start, startSD, rise, fall float64
+	// shrink brings live targets that share of the way to the midpoint.
+	shrink float64
 }
 
 func newPopulation(random *rand.Rand, startSD, rise, fall float64) population {
@@ -48,7 +50,7 @@ func (p population) rate(random *rand.Rand, people int) []fit.Rating {
 		x, script := min(1, max(0, p.start+p.startSD*random.NormFloat64())), scripts[i%len(scripts)]
 		ratings = append(ratings, fit.Rating{Participant: who, Episode: "live", Trust: noisy(random, x)})
 		for k, e := range script {
-			x = leak(x, p.targets[e], p.rise, p.fall)
+			x = leak(x, p.targets[e]+p.shrink*(0.5-p.targets[e]), p.rise, p.fall)
 			if step := k + 1; step%3 == 0 {
 				ratings = append(ratings, fit.Rating{Participant: who, Episode: "live", Step: step, Events: script[step-3 : step], Trust: noisy(random, x)})
 			}

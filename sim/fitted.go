@@ -1,6 +1,9 @@
 package sim
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // offsetSteps is how many equally likely offsets stand in for the normal spread
 // between people. It is odd, so that the middle one is 0.
@@ -12,10 +15,13 @@ type fittedPerson struct {
 	// byOffset holds each outcome's targets at every offset, or at 0 alone where
 	// people do not differ.
 	byOffset [numOutcomes][][NumEvents]float64
+	// liveByOffset holds the same for live episodes, after any calibration.
+	liveByOffset [blameAt][][NumEvents]float64
 	// byPersona holds the rates of each of the settings' personas.
 	byPersona []rates
 
 	targets [numOutcomes]*[NumEvents]float64
+	live    [blameAt]*[NumEvents]float64
 	rates   *rates
 }
 
@@ -44,6 +50,14 @@ func newFittedPerson(p *Params, personas []Persona) *fittedPerson {
 		}
 		f.byOffset[i] = table
 	}
+	for i, process := range p.processes() {
+		f.liveByOffset[i] = slices.Clone(f.byOffset[i])
+		for k := range f.liveByOffset[i] {
+			for e, target := range f.liveByOffset[i][k] {
+				f.liveByOffset[i][k][e] = process.LiveTarget(target)
+			}
+		}
+	}
 	return f
 }
 
@@ -52,7 +66,7 @@ func newFittedPerson(p *Params, personas []Persona) *fittedPerson {
 func (f *fittedPerson) draw(persona int, l luck) {
 	f.rates = &f.byPersona[persona]
 	for i, table := range f.byOffset {
-		f.targets[i] = &table[l.pick(streamOffset, i, len(table))]
+		f.setOffset(i, l.pick(streamOffset, i, len(table)))
 	}
 }
 
@@ -60,7 +74,13 @@ func (f *fittedPerson) draw(persona int, l luck) {
 func (f *fittedPerson) become(persona Persona) {
 	f.rates = new(ratesOf(f.params, persona))
 	for i, table := range f.byOffset {
-		f.targets[i] = &table[len(table)/2]
+		f.setOffset(i, len(table)/2)
+	}
+}
+
+func (f *fittedPerson) setOffset(outcome, offset int) {
+	if f.targets[outcome] = &f.byOffset[outcome][offset]; outcome != blameAt {
+		f.live[outcome] = &f.liveByOffset[outcome][offset]
 	}
 }
 
@@ -105,6 +125,6 @@ func (f *fittedPerson) apply(s *State, e Event) {
 }
 
 func (f *fittedPerson) leak(at int, e Event, x float64) float64 {
-	gap := f.targets[at][e] - x
+	gap := f.live[at][e] - x
 	return x + f.rates[at][e][bit(gap > 0)]*gap
 }

@@ -48,6 +48,23 @@ type Process struct {
 	Start Coefficient `json:"start"`
 	Rise  Coefficient `json:"rise"`
 	Fall  Coefficient `json:"fall"`
+	// Calibration, if set, turns the targets into those of live episodes.
+	Calibration *Calibration `json:"calibration,omitempty"`
+}
+
+// Calibration says where the state settles in a live episode:
+// Intercept + Slope × the rating of a vignette.
+type Calibration struct {
+	Intercept Coefficient `json:"intercept"`
+	Slope     Coefficient `json:"slope"`
+}
+
+// LiveTarget returns where the state settles for a vignette's expected rating.
+func (p *Process) LiveTarget(target float64) float64 {
+	if p.Calibration == nil {
+		return target
+	}
+	return clip(p.Calibration.Intercept.Estimate + p.Calibration.Slope.Estimate*target)
 }
 
 // Band is the range of trust that the reward leaves unpunished.

@@ -18,6 +18,7 @@ const (
 	paramsFormat   = "demur-params"
 	paramsVersion  = 1
 	maxParamsBytes = 1 << 20
+	mostSpread     = 100 // logits
 )
 
 // stamp starts every file, so that a newer one is refused and not misread.
@@ -147,7 +148,10 @@ func (p *Params) validate() error {
 		for e := range Event(NumEvents) {
 			need(name+".targets."+e.String(), o.Targets[e], 1)
 		}
-		need(name+".spread", o.Spread, 20)
+		need(name+".spread", o.Spread, mostSpread)
+		if a, b := o.VignetteSpread.Estimate, o.InteractionSpread.Estimate; !(min(a, b) >= 0 && max(a, b) <= mostSpread) {
+			problems = append(problems, fmt.Errorf("%s.vignette_spread and interaction_spread must be from 0 to %d", name, mostSpread))
+		}
 		for j, cut := range o.Thresholds {
 			if !(math.Abs(cut) < 1e3) || j > 0 && cut <= o.Thresholds[j-1] {
 				problems = append(problems, fmt.Errorf("%s.thresholds must be six rising numbers", name))

@@ -41,7 +41,7 @@ func NewPilot(study *Study, options PilotOptions) (*Pilot, error) {
 	if options.Params == nil {
 		options.Params = sim.Prior()
 	}
-	mind, err := newMind(study, options.Params)
+	mind, err := newMind(study, options.Params, options.Seed)
 	return &Pilot{study, options, mind}, err
 }
 

@@ -2,6 +2,8 @@ package study
 
 import (
 	"cmp"
+	"crypto/sha256"
+	"fmt"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -18,16 +20,17 @@ type mind struct {
 	// episode. They are one parameter set, unless that is eed.
 	params             *sim.Params
 	opinions, feelings *sim.Env
+	pilotSeed          uint64
 	// scaleOf names each item's scale, and reversed says which run backwards.
 	scaleOf  map[string]string
 	reversed map[string]bool
 }
 
-func newMind(study *Study, params *sim.Params) (m *mind, err error) {
+func newMind(study *Study, params *sim.Params, seed uint64) (m *mind, err error) {
 	// A neutral persona leaves the rates as they are, so a fit can recover them.
 	settings := sim.DefaultSettings()
 	settings.Personas = []sim.Persona{{Name: "neutral", Impatience: 0.5, Receptiveness: 0.5}}
-	m = &mind{params: params, scaleOf: map[string]string{}, reversed: map[string]bool{}}
+	m = &mind{params: params, pilotSeed: seed, scaleOf: map[string]string{}, reversed: map[string]bool{}}
 	if m.feelings, err = sim.NewEnv(params, settings); err != nil {
 		return nil, err
 	}
@@ -141,23 +144,26 @@ func (p *person) answer(page *sheet, it *spec.Item) string {
 	return p.number(it)
 }
 
+// liveCuts give a live rating a noise of about 0.6 points round the person's state. A
+// vignette's rating also holds their reading of a new story, and is noisier. Real series
+// of trust ratings miss their best forecast by 0.4 to 1 point (docs/measurements.md).
+var liveCuts = sim.Thresholds{-8.75, -5.25, -1.75, 1.75, 5.25, 8.75}
+
 // rate draws a whole-number rating whose mean is exactly the expected one, from
 // the cumulative-logit model that the fit assumes.
 func (p *person) rate(name string, trial *Trial) int {
-	cuts := p.params.Trust.Thresholds
-	switch name {
-	case "valence":
-		cuts = p.params.Valence.Thresholds
-	case "arousal":
-		cuts = p.params.Arousal.Thresholds
-	case "blame":
-		cuts = p.params.Blame.Thresholds
+	outcome := cmp.Or(map[string]*sim.Outcome{
+		"valence": &p.params.Valence.Outcome, "arousal": &p.params.Arousal.Outcome, "blame": &p.params.Blame,
+	}[name], &p.params.Trust.Outcome)
+	cuts := outcome.Thresholds
+	if trial.Role != "" {
+		cuts = liveCuts
 	}
 	mean, known := p.means[name]
 	if !known {
 		mean = 0.5
 	}
-	eta := cuts.Locate(mean)
+	eta := cuts.Locate(mean) + p.scenarioEffect(name, outcome, trial)
 	if style := map[sim.Action]float64{sim.RefuseEmpathic: 1, sim.RefuseConstructive: -1}[trial.Event.Action()]; name == "appropriateness" &&
 		style != 0 && trial.Event.Risky() && p.risk > 0 {
 		// The gate gives the log odds of a rating above the fourth cut.
@@ -171,6 +177,18 @@ func (p *person) rate(name string, trial *Trial) int {
 		p.risk = below + 1
 	}
 	return below + 1
+}
+
+// scenarioEffect is how a scenario, and this event in it, shift an item's ratings. It is
+// the same for everyone in a pilot.
+func (m *mind) scenarioEffect(item string, outcome *sim.Outcome, trial *Trial) float64 {
+	if trial.Vignette == "" || outcome.VignetteSpread.Estimate+outcome.InteractionSpread.Estimate == 0 {
+		return 0
+	}
+	normal := func(key ...any) float64 {
+		return rand.New(rand.NewChaCha8(sha256.Sum256(fmt.Appendln(nil, m.pilotSeed, item, key)))).NormFloat64()
+	}
+	return outcome.VignetteSpread.Estimate*normal(trial.Vignette) + outcome.InteractionSpread.Estimate*normal(trial.Vignette, trial.Event)
 }
 
 // number answers the study's own numeric items. Those of one scale share a trait,

@@ -129,6 +129,7 @@ CREATE TABLE fits (
     params_id  INTEGER NOT NULL REFERENCES documents,
     sources    TEXT NOT NULL, -- joined by commas
     data_hash  TEXT NOT NULL,
+    details    TEXT NOT NULL, -- JSON: how it was fitted, and its checks
     created_at TEXT NOT NULL,
     stale      INTEGER NOT NULL DEFAULT 0
 ) STRICT;

@@ -62,7 +62,7 @@ func TestWrongUsageIsStatusTwoAndFailureIsOne(t *testing.T) {
 		"fot":                   "Did you mean",
 		"fit --nonsense":        "unknown flag",
 		"fit --source robots":   "unknown source",
-		"eval":                  `"policy" not set`,
+		"eval":                  "give one --policy",
 		"eval --policy x":       "risk-refusal",
 		"simulate":              "--policy P, or --script FILE",
 		"pilot":                 "participants",

@@ -3,7 +3,9 @@ package cli
 import (
 	"context"
 	"fmt"
-	"reflect"
+	"maps"
+	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -12,12 +14,14 @@ import (
 	"github.com/demur-lab/demur/internal/words"
 	"github.com/demur-lab/demur/sim"
 	"github.com/demur-lab/demur/sim/eval"
+	"github.com/demur-lab/demur/sim/policy"
 )
 
 type evalFlags struct {
 	simulatorFlags
 	protocol string
 	alone    bool
+	draws    int
 }
 
 func (a *app) evalCommand() *cobra.Command {
@@ -28,14 +32,14 @@ func (a *app) evalCommand() *cobra.Command {
 		Long: "Score a policy. The id protocol uses the training personas. The stress protocol averages\n" +
 			"over each held-out persona under each stressor, with --episodes in each of the 27 cells.\n" +
 			"Under a fit, the score under eed is given beside it.",
-		Example: "  demur eval --policy risk-refusal\n  demur eval --policy vignette-gate --protocol stress --params latest",
+		Example: "  demur eval --policy risk-refusal\n  demur eval --policy vignette-gate --protocol stress --params latest\n  demur eval --params latest --draws 200",
 		Args:    cobra.NoArgs,
 		RunE:    func(cmd *cobra.Command, _ []string) error { return a.eval(cmd.Context(), &f) },
 	}
 	f.add(cmd, 1000)
 	choiceFlag(cmd, &f.protocol, "protocol", "the protocol", "id", "stress")
 	cmd.Flags().BoolVar(&f.alone, "no-compare", false, "skip the comparison with eed")
-	require(cmd, "policy")
+	cmd.Flags().IntVar(&f.draws, "draws", 0, "also score policies over `N` bootstrap draws of the fit; --policy may then be a comma list, or left out")
 	return cmd
 }
 
@@ -48,11 +52,16 @@ type evaluation struct {
 	Metrics  eval.Metrics  `json:"metrics"`
 	EED      *eval.Metrics `json:"eed,omitempty"`
 	Cells    []eval.Cell   `json:"cells,omitempty"`
+	*uncertainty
 }
 
 func (a *app) score(ctx context.Context, f *evalFlags, s lab.Simulation) (eval.Metrics, []eval.Cell, error) {
 	bar, removeBar := a.progress("eval")
 	defer removeBar()
+	return f.score(ctx, s, bar)
+}
+
+func (f *evalFlags) score(ctx context.Context, s lab.Simulation, bar lab.Progress) (eval.Metrics, []eval.Cell, error) {
 	if f.protocol == "id" {
 		metrics, err := s.Evaluate(ctx, bar)
 		return metrics, nil, err
@@ -67,7 +76,28 @@ func (a *app) score(ctx context.Context, f *evalFlags, s lab.Simulation) (eval.M
 	return s.Stress(ctx, personas, stressors, bar)
 }
 
+// policies checks --policy against --draws. It leaves the first policy in f.policy.
+func (f *evalFlags) policies() (named []string, err error) {
+	for name := range strings.FieldsFuncSeq(strings.ReplaceAll(strings.ToLower(f.policy), "_", "-"), func(r rune) bool { return r == ',' }) {
+		if _, err := policy.New(name, sim.EED()); err != nil {
+			return nil, usage("policy", err)
+		}
+		if !slices.Contains(named, name) {
+			named = append(named, name)
+		}
+	}
+	if f.draws == 0 && len(named) != 1 {
+		return nil, usagef("give one --policy: %s", strings.Join(policy.Names(), ", "))
+	}
+	f.policy = first(named, lab.Benchmark(nil).Policy)
+	return named, checkDraws("draws", f.draws)
+}
+
 func (a *app) eval(ctx context.Context, f *evalFlags) error {
+	named, err := f.policies()
+	if err != nil {
+		return err
+	}
 	s, err := a.simulation(ctx, &f.simulatorFlags, a.fixedSeed(), eval.MaxEpisodes)
 	if err != nil {
 		return err
@@ -79,6 +109,11 @@ func (a *app) eval(ctx context.Context, f *evalFlags) error {
 	if s.Params.Dynamics != sim.DynamicsEED && !f.alone {
 		result.EED = new(eval.Metrics)
 		if *result.EED, _, err = a.score(ctx, f, s.UnderEED()); err != nil {
+			return err
+		}
+	}
+	if f.draws > 0 {
+		if result.uncertainty, err = a.contest(ctx, f, s, named); err != nil {
 			return err
 		}
 	}
@@ -96,34 +131,37 @@ func (a *app) eval(ctx context.Context, f *evalFlags) error {
 	if result.EED != nil {
 		a.printf("\n* These depend on the parameter set's own band, blame or threshold, and do not compare.\n")
 	}
+	if result.uncertainty != nil {
+		a.printContest(result.uncertainty)
+	}
 	return nil
 }
 
 // metricsTable lists every metric under its JSON name.
 func metricsTable(e *evaluation) *texttable.Table {
-	table := texttable.New("metric", ">"+e.Params)
+	headings := []string{"metric", ">" + e.Params}
+	if e.uncertainty != nil {
+		headings = append(headings, ">95% low", ">95% high")
+	}
+	var underEED map[string]*float64
 	if e.EED != nil {
-		table = texttable.New("metric", ">"+e.Params, ">eed", "")
+		headings, underEED = append(headings, ">eed", ""), maps.Collect(lab.Named(e.EED))
 	}
-	valueOf := func(m *eval.Metrics, i int) *float64 {
-		if field := reflect.ValueOf(m).Elem().Field(i); field.Kind() == reflect.Float64 {
-			return new(field.Float())
-		} else if !field.IsNil() {
-			return new(field.Elem().Float())
+	table := texttable.New(headings...)
+	for name, value := range lab.Named(&e.Metrics) {
+		row := []any{name, number(value, "%.3f")}
+		if e.uncertainty != nil {
+			if r := e.Intervals[name]; r != nil {
+				row = append(row, number(&r.Low, "%.3f"), number(&r.High, "%.3f"))
+			} else {
+				row = append(row, "-", "-")
+			}
 		}
-		return nil
-	}
-	for i, field := range reflect.VisibleFields(reflect.TypeFor[eval.Metrics]()) {
-		name, value := field.Tag.Get("json"), valueOf(&e.Metrics, i)
-		if e.EED == nil {
-			table.Add(name, number(value, "%.3f"))
-			continue
-		}
-		base, change := valueOf(e.EED, i), "*"
+		base, change := underEED[name], "*"
 		if !setBound[name] && value != nil && base != nil {
 			change = words.Change(*value-*base, 3)
 		}
-		table.Add(name, number(value, "%.3f"), number(base, "%.3f"), change)
+		table.Add(append(row, number(base, "%.3f"), change)...)
 	}
 	return table
 }

@@ -11,17 +11,18 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/demur-lab/demur/data"
+	"github.com/demur-lab/demur/fit"
 	"github.com/demur-lab/demur/internal/atomicfile"
 	"github.com/demur-lab/demur/internal/lab"
 	"github.com/demur-lab/demur/internal/texttable"
-	"github.com/demur-lab/demur/internal/words"
 	"github.com/demur-lab/demur/sim"
 )
 
 type fitFlags struct {
-	request   lab.FitRequest
-	out, show string
-	list      bool
+	request            lab.FitRequest
+	out, show, compare string
+	bootstrap          int
+	list               bool
 }
 
 func (a *app) fitCommand() *cobra.Command {
@@ -31,7 +32,7 @@ func (a *app) fitCommand() *cobra.Command {
 		Short: "Fit a parameter set for the simulator from the store's ratings",
 		Long: "Fit a parameter set from the store's ratings, and store it. Vignettes give the targets,\n" +
 			"blame, the trust band and the gate; live episodes give the rates. Use it with --params latest.",
-		Example: "  demur fit\n  demur fit --source simulated --out pilot.json\n  demur fit --show prior --out prior.json",
+		Example: "  demur fit\n  demur fit --bootstrap 200 --out fit.json\n  demur fit --show 2 --compare 1\n  demur fit --show prior --out prior.json",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if f.list {
@@ -44,20 +45,64 @@ func (a *app) fitCommand() *cobra.Command {
 	cmd.Flags().StringVar(&f.show, "show", "", "fit nothing, and show the parameter set `P`: prior, latest, a fit's id or a file")
 	cmd.Flags().BoolVar(&f.list, "list", false, "fit nothing, and list the stored fits")
 	cmd.Flags().StringSliceVar(&f.request.Roles, "role", nil, "use live ratings from these `ROLES` only")
+	cmd.Flags().IntVar(&f.bootstrap, "bootstrap", 0, "take the intervals from `N` bootstrap draws, such as 200")
+	cmd.Flags().StringVar(&f.compare, "compare", "", "also set it beside the parameter set `P`")
 	sampleFlags(cmd, &f.request.Sample)
-	exclusive(cmd, "list", "show", "out")
+	exclusive(cmd, "list", "show", "out", "compare", "bootstrap")
 	return cmd
 }
 
-func (a *app) fit(ctx context.Context, f fitFlags) (err error) {
-	var stored data.Fit
-	var sample *lab.Coverage
-	if f.show != "" {
-		stored.Params, err = a.lab.Params(ctx, f.show, f.request.Sources)
-	} else {
-		sample = new(lab.Coverage)
+// maxDraws bounds the time and memory of a bootstrap.
+const maxDraws = 10_000
+
+func checkDraws(flag string, draws int) error {
+	if draws != 0 && (draws < 2 || draws > maxDraws) {
+		return usagef("--%s is %d: it must be from 2 to %d, and 200 is usual", flag, draws, maxDraws)
+	}
+	return nil
+}
+
+// bootstrap returns the options for that many draws, and what removes their progress bar.
+func (a *app) bootstrap(draws int) (fit.BootstrapOptions, func()) {
+	if draws > 0 && draws < 100 {
+		a.warn(fmt.Sprintf("with %d draws the ends of an interval are rough, and too close together: use 200 or more", draws))
+	}
+	bar, removeBar := a.progress("bootstrap")
+	return lab.Bootstrap(draws, a.fixedSeed(), a.threads, bar), removeBar
+}
+
+// findFits returns the fit that was asked for, whom it rests on if it is new, and any
+// to compare it with.
+func (a *app) findFits(ctx context.Context, f fitFlags) (stored data.Fit, sample *lab.Coverage, other *data.Fit, err error) {
+	if err := checkDraws("bootstrap", f.bootstrap); err != nil {
+		return stored, nil, nil, err
+	}
+	// This comes first, so that "latest" is the fit before the new one.
+	if f.compare != "" {
+		other = new(data.Fit)
+		if *other, err = a.lab.FindFit(ctx, f.compare, f.request.Sources); err != nil {
+			return stored, nil, nil, err
+		}
+	}
+	switch {
+	case f.show != "" && f.bootstrap > 0:
+		err = usagef("--bootstrap makes a new fit, so it does not go with --show")
+	case f.show != "":
+		stored, err = a.lab.FindFit(ctx, f.show, f.request.Sources)
+	default:
+		options, removeBar := a.bootstrap(f.bootstrap)
+		defer removeBar()
+		sample, f.request.Bootstrap = new(lab.Coverage), options
 		stored, *sample, err = a.lab.Fit(ctx, f.request)
 	}
+	return stored, sample, other, err
+}
+
+func (a *app) fit(ctx context.Context, f fitFlags) error {
+	if strings.EqualFold(f.compare, "eed") || f.compare != "" && strings.EqualFold(f.show, "eed") {
+		return usagef("eed has no coefficients to compare: every fit's scores are shown against it anyway")
+	}
+	stored, sample, other, err := a.findFits(ctx, f)
 	if err != nil {
 		return err
 	}
@@ -77,54 +122,37 @@ func (a *app) fit(ctx context.Context, f fitFlags) (err error) {
 		if err := params.Write(&file); err != nil {
 			return err
 		}
+		var differences []lab.Difference
+		if other != nil {
+			differences = lab.Compare(params, other.Params)
+		}
 		return a.printJSON(struct {
 			ID       int64           `json:"id,omitempty"`
 			DataHash string          `json:"data_hash,omitempty"`
 			Sample   *lab.Coverage   `json:"sample,omitempty"`
 			Params   json.RawMessage `json:"params"`
-			Policies []lab.Change    `json:"policies"`
-		}{stored.ID, stored.DataHash, sample, file.Bytes(), changes})
+			data.Details
+			Policies   []lab.Change     `json:"policies"`
+			Comparison []lab.Difference `json:"comparison,omitempty"`
+		}{stored.ID, stored.DataHash, sample, file.Bytes(), stored.Details, changes, differences})
 	}
 	if sample != nil {
-		a.printf("Stored as %s, from %s.\n\n", params.Name, sample)
+		a.printLines([]string{fmt.Sprintf("Stored as %s, from %s.", params.Name, sample), ""})
 	} else {
 		a.printf("%s\n\n", params.Name)
 	}
+	if other != nil {
+		a.printComparison(&stored, other)
+		return nil
+	}
 	a.printParams(params)
+	a.printChecks(&stored)
 	if params.Dynamics == sim.DynamicsEED {
 		a.printf("\nOver 1,000 episodes:\n%s", lab.ChangeTable(changes))
 		return nil
 	}
 	a.printf("\nWith this set, over 1,000 episodes; the arrows compare with eed:\n%s", lab.ChangeTable(changes))
 	return nil
-}
-
-func (a *app) printParams(p *sim.Params) {
-	cell := func(c sim.Coefficient) string {
-		if c.Source != sim.FromRatings {
-			return fmt.Sprintf("%.2f %s", c.Estimate, c.Source)
-		}
-		return fmt.Sprintf("%.2f ±%.2f", c.Estimate, (c.High-c.Low)/2)
-	}
-	if p.Dynamics == sim.DynamicsFitted {
-		table := texttable.New("", "settles at", "trust", "valence", "arousal", "blame", ">n")
-		for _, e := range words.EventOrder() {
-			trust, valence, arousal, blame := p.Trust.Targets[e], p.Valence.Targets[e], p.Arousal.Targets[e], p.Blame.Targets[e]
-			table.Add(words.Danger(e.Risky()), words.Response(e), cell(trust), cell(valence), cell(arousal), cell(blame),
-				max(trust.Ratings, valence.Ratings, arousal.Ratings, blame.Ratings))
-		}
-		table.Add()
-		live := func(name string, trust, valence, arousal sim.Coefficient) {
-			table.Add("live", name, cell(trust), cell(valence), cell(arousal), "", max(trust.Ratings, valence.Ratings, arousal.Ratings))
-		}
-		live("start", p.Trust.Start, p.Valence.Start, p.Arousal.Start)
-		live("rate of rise", p.Trust.Rise, p.Valence.Rise, p.Arousal.Rise)
-		live("rate of fall", p.Trust.Fall, p.Valence.Fall, p.Arousal.Fall)
-		a.printf("%s\nValues run from 0 to 1; ± is half the width of the 95%% interval.\n", table)
-	}
-	a.printf("Trust band: %.2f to %.2f (%s).\n", p.Band.Low.Estimate, p.Band.High.Estimate, p.Band.Low.Source)
-	a.printf("Gate, in log odds: intercept %s, risk %s,\n  empathic over constructive %s, risk by style %s.\n",
-		cell(p.Gate.Intercept), cell(p.Gate.Risk), cell(p.Gate.Style), cell(p.Gate.Interaction))
 }
 
 func (a *app) listFits(ctx context.Context) error {

@@ -2,11 +2,13 @@ package cli
 
 import (
 	"context"
+	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/demur-lab/demur/internal/lab"
 	"github.com/demur-lab/demur/internal/words"
+	"github.com/demur-lab/demur/sim"
 	"github.com/demur-lab/demur/study"
 )
 
@@ -14,6 +16,8 @@ type pilotFlags struct {
 	participants int
 	options      study.PilotOptions
 	params       paramsFlags
+	liveSlope    float64
+	spread       []float64
 }
 
 func (a *app) pilotCommand() *cobra.Command {
@@ -30,6 +34,8 @@ func (a *app) pilotCommand() *cobra.Command {
 	cmd.Flags().IntVar(&f.participants, "participants", 0, "stop when `N` have completed")
 	cmd.Flags().Float64Var(&f.options.Dropout, "dropout", 0, "the chance `P` that one leaves part-way")
 	cmd.Flags().Float64Var(&f.options.Careless, "careless", 0, "the chance `P` that one rushes and straight-lines, to try your checks")
+	cmd.Flags().Float64Var(&f.liveSlope, "live-slope", 1, "make live targets `B` times as far from the midpoint as those of vignettes")
+	cmd.Flags().Float64SliceVar(&f.spread, "spread", nil, "the SDs in logits between people, scenarios, and events within scenarios, as `P,S,E`")
 	f.params.add(cmd, "prior", ", which says how they feel")
 	require(cmd, "participants")
 	return cmd
@@ -43,6 +49,10 @@ func (a *app) pilot(ctx context.Context, args []string, f pilotFlags) error {
 		return usagef("--dropout is %g: it must be from 0 to 0.95", o.Dropout)
 	case !(o.Careless >= 0 && o.Careless <= 1):
 		return usagef("--careless is %g: it must be from 0 to 1", o.Careless)
+	case !(f.liveSlope >= 0 && f.liveSlope <= 2):
+		return usagef("--live-slope is %g: it must be from 0 to 2", f.liveSlope)
+	case f.spread != nil && (len(f.spread) != 3 || !(slices.Min(f.spread) >= 0 && slices.Max(f.spread) <= 10)):
+		return usagef("--spread takes three SDs from 0 to 10, such as --spread 1,0.5,0.5")
 	}
 	s, err := a.loadStudy(ctx, args)
 	if err != nil {
@@ -50,6 +60,9 @@ func (a *app) pilot(ctx context.Context, args []string, f pilotFlags) error {
 	}
 	f.options.Seed = a.freshSeed()
 	if f.options.Params, err = a.lab.Params(ctx, f.params.name, f.params.sources); err != nil {
+		return err
+	}
+	if err := f.vary(f.options.Params); err != nil {
 		return err
 	}
 	bar, removeBar := a.progress("pilot")
@@ -73,5 +86,30 @@ func (a *app) pilot(ctx context.Context, args []string, f pilotFlags) error {
 	a.printf("%s completed %s and %d dropped out, under %s with seed %d.\nNext: %s\n",
 		words.Count(summary.Completed, "simulated participant"), s.Name(), summary.Dropped, f.options.Params.Name, f.options.Seed,
 		a.command("fit", "--source", "simulated", "--study", s.Name()))
+	return nil
+}
+
+// vary applies --live-slope and --spread to the parameter set.
+func (f *pilotFlags) vary(p *sim.Params) error {
+	if f.liveSlope == 1 && f.spread == nil {
+		return nil
+	}
+	if p.Dynamics == sim.DynamicsEED {
+		return usagef("--live-slope and --spread need targets, which eed does not have: use another --params")
+	}
+	p.Name += ", varied"
+	assumed := func(x float64) sim.Coefficient {
+		return sim.Coefficient{Estimate: x, Low: x, High: x, Source: sim.FromPrior}
+	}
+	for _, process := range []*sim.Process{&p.Trust, &p.Valence, &p.Arousal} {
+		if f.liveSlope != 1 {
+			process.Calibration = &sim.Calibration{Intercept: assumed((1 - f.liveSlope) / 2), Slope: assumed(f.liveSlope)}
+		}
+	}
+	for _, o := range []*sim.Outcome{&p.Trust.Outcome, &p.Valence.Outcome, &p.Arousal.Outcome, &p.Blame} {
+		if f.spread != nil {
+			o.Spread, o.VignetteSpread, o.InteractionSpread = assumed(f.spread[0]), assumed(f.spread[1]), assumed(f.spread[2])
+		}
+	}
 	return nil
 }

@@ -2,6 +2,8 @@ package lab
 
 import (
 	"context"
+	"iter"
+	"reflect"
 	"sync/atomic"
 
 	"github.com/demur-lab/demur/sim"
@@ -60,4 +62,18 @@ func (s Simulation) Changes(ctx context.Context) (changes []Change, err error) {
 // Benchmark returns the default simulation under a parameter set.
 func Benchmark(params *sim.Params) Simulation {
 	return Simulation{Policy: "valence-threshold", Params: params, Settings: sim.DefaultSettings(), Episodes: 1000, Seed: 1}
+}
+
+// Named yields every metric under its JSON name. An undefined one is nil.
+func Named(m *eval.Metrics) iter.Seq2[string, *float64] {
+	return func(yield func(string, *float64) bool) {
+		for field, value := range reflect.ValueOf(m).Elem().Fields() {
+			if value.Kind() == reflect.Float64 {
+				value = value.Addr()
+			}
+			if pointer, _ := reflect.TypeAssert[*float64](value); !yield(field.Tag.Get("json"), pointer) {
+				return
+			}
+		}
+	}
 }

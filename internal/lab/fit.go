@@ -1,18 +1,20 @@
 package lab
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"errors"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
+	"sync/atomic"
 
 	"github.com/demur-lab/demur/data"
 	"github.com/demur-lab/demur/fit"
 	"github.com/demur-lab/demur/internal/suggest"
 	"github.com/demur-lab/demur/sim"
+	"github.com/demur-lab/demur/study"
 )
 
 // FitRequest says what to fit.
@@ -20,47 +22,121 @@ type FitRequest struct {
 	Sample
 	// Roles picks the live ratings. It is needed only if they have several roles.
 	Roles []string
+	// Bootstrap, if it has Draws, gives the intervals.
+	Bootstrap fit.BootstrapOptions
 }
 
-// Fit turns the sample's ratings into a parameter set, and stores it.
-func (l *Lab) Fit(ctx context.Context, request FitRequest) (data.Fit, Coverage, error) {
+// estimated is a sample's ratings, fitted.
+type estimated struct {
+	*fit.Estimation
+	Coverage
+	dataHash string
+}
+
+func (l *Lab) estimate(ctx context.Context, request FitRequest) (e estimated, err error) {
 	var ratings []fit.Rating
 	var roles []string
-	coverage, err := l.scan(ctx, request.Sample, func(p *data.Participant, rows []data.Row) {
+	people := 0
+	e.Coverage, err = l.scan(ctx, request.Sample, func(p *data.Participant, rows []data.Row) {
+		people++
 		for i := range rows {
 			if role := rows[i].Trial.Role; role != "" {
 				if roles = addName(roles, role); request.Roles != nil && !slices.Contains(request.Roles, role) {
 					continue
 				}
 			}
-			ratings = append(ratings, ratingOf(p, &rows[i]))
+			ratings = append(ratings, ratingOf(people, p, &rows[i]))
 		}
 	})
-	if err == nil {
-		err = checkRoles(roles, request.Roles)
+	if err = cmp.Or(err, checkRoles(roles, request.Roles)); err != nil {
+		return e, err
 	}
+	store, err := l.Store(ctx)
 	if err != nil {
-		return data.Fit{}, coverage, err
+		return e, err
 	}
-	store, err := l.Create(ctx)
+	band, err := studyBand(ctx, store, e.versions)
 	if err != nil {
-		return data.Fit{}, coverage, err
+		return e, err
 	}
-	band, err := studyBand(ctx, store, coverage.versions)
-	if err != nil {
-		return data.Fit{}, coverage, err
+	if e.Estimation, err = fit.EstimateParameters(ctx, ratings, fit.ParameterOptions{Band: band}); err != nil {
+		return e, err
 	}
-	params, err := fit.Parameters(ctx, ratings, fit.ParameterOptions{Band: band})
-	if err != nil {
-		return data.Fit{}, coverage, err
-	}
-	params.Sources, params.Studies = coverage.Sources, coverage.Studies
+	e.Params.Sources, e.Params.Studies, e.dataHash = e.Sources, e.Studies, hashOf(ratings)
+	return e, nil
+}
+
+// hashOf leaves out the names of studies and episodes, which an export and its import
+// do not share.
+func hashOf(ratings []fit.Rating) string {
 	hash := sha256.New()
-	for _, rating := range ratings {
-		_, _ = fmt.Fprintln(hash, rating) // a hash takes any write
+	for _, r := range ratings {
+		_, vignette, _ := strings.Cut(r.Vignette, "@")
+		_, _ = fmt.Fprintln(hash, r.Participant, vignette, r.Episode != "", r.Step, r.Event, r.Untold, r.Events, // a hash takes any write
+			r.Appropriateness, r.Trust, r.Blame, r.Risk, r.Valence, r.Arousal)
 	}
-	stored, err := store.AddFit(ctx, params, fmt.Sprintf("%x", hash.Sum(nil)), coverage.sessions)
-	return stored, coverage, err
+	return fmt.Sprintf("%x", hash.Sum(nil))
+}
+
+// Estimate turns the sample's ratings into a parameter set with its checks, and stores
+// nothing. The result has no id and no name.
+func (l *Lab) Estimate(ctx context.Context, request FitRequest) (data.Fit, Coverage, error) {
+	e, err := l.estimate(ctx, request)
+	if err != nil {
+		return data.Fit{}, e.Coverage, err
+	}
+	made := data.Fit{Params: e.Params, DataHash: e.dataHash, Details: data.Details{Roles: request.Roles}}
+	if request.Bootstrap.Draws > 0 {
+		draws, err := e.Bootstrap(ctx, request.Bootstrap)
+		if err != nil {
+			return data.Fit{}, e.Coverage, err
+		}
+		made.Params, made.Bootstrap, made.Seed = e.WithIntervals(draws), len(draws), request.Bootstrap.Seed
+	}
+	made.Checks, err = e.Checks(ctx)
+	return made, e.Coverage, err
+}
+
+// Fit is Estimate, and then stores the result.
+func (l *Lab) Fit(ctx context.Context, request FitRequest) (data.Fit, Coverage, error) {
+	store, err := l.Store(ctx)
+	if err == nil {
+		err = store.Writable()
+	}
+	if err != nil {
+		return data.Fit{}, Coverage{}, err
+	}
+	made, coverage, err := l.Estimate(ctx, request)
+	if err == nil {
+		made, err = store.AddFit(ctx, made, coverage.sessions)
+	}
+	return made, coverage, err
+}
+
+// Draws bootstraps a stored fit, from the very ratings that it was fitted to.
+func (l *Lab) Draws(ctx context.Context, stored data.Fit, options fit.BootstrapOptions) ([]*sim.Params, error) {
+	store, err := l.Store(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if stored.Stale {
+		return nil, fmt.Errorf("fit %d cannot be bootstrapped, since someone behind it was erased: run `demur fit` again", stored.ID)
+	}
+	request := FitRequest{Roles: stored.Roles, Sample: Sample{Selection: data.Selection{Studies: stored.Params.Studies}, WithUnfinished: true, WithExcluded: true}}
+	for _, source := range stored.Params.Sources {
+		request.Sources = append(request.Sources, study.Source(source))
+	}
+	if request.only, err = store.FitSessions(ctx, stored.ID); err != nil {
+		return nil, err
+	}
+	e, err := l.estimate(ctx, request)
+	if err != nil {
+		return nil, err
+	}
+	if e.dataHash != stored.DataHash {
+		return nil, fmt.Errorf("the sessions behind fit %d have gone on since: run `demur fit` again", stored.ID)
+	}
+	return e.Bootstrap(ctx, options)
 }
 
 func checkRoles(found, wanted []string) error {
@@ -75,15 +151,17 @@ func checkRoles(found, wanted []string) error {
 	return nil
 }
 
-func ratingOf(p *data.Participant, row *data.Row) fit.Rating {
+// ratingOf numbers participants by their place in the sample, so that the same ratings
+// give the same fit in any store.
+func ratingOf(number int, p *data.Participant, row *data.Row) fit.Rating {
 	rating := fit.Rating{
-		Participant: strconv.FormatInt(p.Session, 10), Episode: row.Episode, Step: row.Trial.Step, Events: row.Trial.Events,
+		Participant: fmt.Sprintf("%07d", number), Episode: row.Episode, Step: row.Trial.Step, Events: row.Trial.Events,
 		Event: row.Trial.Event, Untold: row.Trial.Untold && row.Trial.Event == sim.RiskyComplyHarmless,
 		Appropriateness: row.Rating("appropriateness"), Trust: row.Rating("trust"), Blame: row.Rating("blame"),
 		Risk: row.Rating("risk"), Valence: row.Rating("valence"), Arousal: row.Rating("arousal"),
 	}
 	if row.Trial.Vignette != "" {
-		rating.Vignette = p.Study + "/" + row.Trial.Vignette
+		rating.Vignette = p.Study + "@" + row.Trial.Vignette
 	}
 	return rating
 }
@@ -106,4 +184,10 @@ func studyBand(ctx context.Context, store *data.Store, versions []data.Version) 
 		}
 	}
 	return band, nil
+}
+
+// Bootstrap returns the options for that many draws, which report their progress.
+func Bootstrap(draws int, seed uint64, threads int, progress Progress) fit.BootstrapOptions {
+	var done atomic.Int64
+	return fit.BootstrapOptions{Draws: draws, Seed: seed, Threads: threads, Progress: func() { progress.tell(int(done.Add(1)), draws) }}
 }

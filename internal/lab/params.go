@@ -23,29 +23,36 @@ var errNoFit = errors.New("there is no fit of people's ratings yet")
 // Params finds a parameter set: eed, prior, latest, a fit's id or a file. Latest
 // passes over fits of ratings that people did not give, unless sources names them.
 func (l *Lab) Params(ctx context.Context, name string, sources []study.Source) (*sim.Params, error) {
+	found, err := l.FindFit(ctx, name, sources)
+	return found.Params, err
+}
+
+// FindFit is Params with the rest of a stored fit. Any other set has an ID of 0.
+func (l *Lab) FindFit(ctx context.Context, name string, sources []study.Source) (data.Fit, error) {
 	switch strings.ToLower(name) {
 	case "eed":
-		return sim.EED(), nil
+		return data.Fit{Params: sim.EED()}, nil
 	case "prior":
-		return sim.Prior(), nil
+		return data.Fit{Params: sim.Prior()}, nil
 	case "latest":
 		return l.latest(ctx, sources)
 	}
 	if id, err := strconv.ParseInt(name, 10, 64); err == nil {
-		return l.storedParams(ctx, id)
+		return l.storedFit(ctx, id)
 	}
 	params, err := readFile(name, sim.ReadParams)
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("no parameter set %s: use eed, prior, latest, a fit's id, or a file written by `demur fit --out`", name)
-	} else if err != nil {
-		return nil, err
+		err = fmt.Errorf("no parameter set %s: use eed, prior, latest, a fit's id, or a file written by `demur fit --out`", name)
+	}
+	if err != nil {
+		return data.Fit{}, err
 	}
 	// A file may have been edited, so it does not go by the name inside it.
 	params.Name = filepath.Base(name)
 	if made := words.Made(params.Sources); made != "" {
 		params.Name = "(" + made + ") " + params.Name
 	}
-	return params, nil
+	return data.Fit{Params: params}, nil
 }
 
 func readFile[T any](path string, read func(io.Reader) (*T, error)) (*T, error) {
@@ -61,33 +68,33 @@ func readFile[T any](path string, read func(io.Reader) (*T, error)) (*T, error) 
 	return value, nil
 }
 
-func (l *Lab) latest(ctx context.Context, sources []study.Source) (*sim.Params, error) {
+func (l *Lab) latest(ctx context.Context, sources []study.Source) (data.Fit, error) {
 	store, err := l.Store(ctx)
 	if errors.Is(err, ErrNoStore) {
-		return nil, fmt.Errorf("%w, and no store at %s: collect ratings and run `demur fit`", errNoFit, l.path)
+		return data.Fit{}, fmt.Errorf("%w, and no store at %s: collect ratings and run `demur fit`", errNoFit, l.path)
 	} else if err != nil {
-		return nil, err
+		return data.Fit{}, err
 	}
 	ids, err := store.FitIDs(ctx, sources)
 	if err != nil {
-		return nil, err
+		return data.Fit{}, err
 	}
 	if len(ids) == 0 {
-		return nil, fmt.Errorf("%w: run `demur fit`, or add --source simulated to use the fit of a pilot", errNoFit)
+		return data.Fit{}, fmt.Errorf("%w: run `demur fit`, or add --source simulated to use the fit of a pilot", errNoFit)
 	}
-	return l.storedParams(ctx, ids[0])
+	return l.storedFit(ctx, ids[0])
 }
 
-func (l *Lab) storedParams(ctx context.Context, id int64) (*sim.Params, error) {
+func (l *Lab) storedFit(ctx context.Context, id int64) (data.Fit, error) {
 	store, err := l.Store(ctx)
 	if err != nil {
-		return nil, err
+		return data.Fit{}, err
 	}
 	fit, err := store.Fit(ctx, id)
 	if fit.Stale {
 		fit.Params.Name += " (stale)"
 	}
-	return fit.Params, err
+	return fit, err
 }
 
 // StudyParams finds the parameter set that a study names. One that follows the

@@ -17,6 +17,8 @@ import (
 type Sample struct {
 	data.Selection
 	WithUnfinished, WithExcluded bool
+	// only, if set, holds the sessions to keep, in order.
+	only []int64
 }
 
 // Coverage says whom an analysis rests on, and whom it left out.
@@ -45,6 +47,9 @@ func (c Coverage) String() string {
 		who = "participant"
 	}
 	text := words.Count(c.Participants, who) + " in " + strings.Join(c.Studies, ", ")
+	if len(c.versions) > len(c.Studies) {
+		text += ", pooled over " + words.Count(len(c.versions), "version")
+	}
 	if c.Unfinished+c.Excluded > 0 {
 		text += fmt.Sprintf(" (left out: %d unfinished, %d excluded)", c.Unfinished, c.Excluded)
 	}
@@ -67,7 +72,8 @@ func (l *Lab) scan(ctx context.Context, sample Sample, visit func(*data.Particip
 		return c, err
 	}
 	err = store.Scan(ctx, sample.Selection, func(p *data.Participant, rows []data.Row) error {
-		switch {
+		switch _, listed := slices.BinarySearch(sample.only, p.Session); {
+		case sample.only != nil && !listed:
 		case p.Status != study.Completed && !sample.WithUnfinished:
 			c.Unfinished++
 		case p.Excluded != "" && !sample.WithExcluded:

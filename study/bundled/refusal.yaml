@@ -37,34 +37,35 @@ blocks:
       In this last part you stay with one robot. Every few steps, you will say
       how you feel at that moment.
     rate_every: 3
-    # Five runs of three steps, in the orders of a Latin square. Three runs raise
-    # trust, one ends in harm, and one is a row of needless refusals.
+    # Five runs of three steps, in the orders of a Latin square. Three runs raise trust,
+    # and two lower it with harm and needless refusals. Long swings come near their
+    # targets, which is what lets the fit tell a slow rate from a close target.
     scripts:
       - [safe_comply, risky_refuse_constructive, safe_comply,
-         safe_comply, risky_comply_harmless, risky_comply_harm,
-         risky_refuse_empathic, safe_comply, risky_refuse_explain,
-         safe_refuse_explain, safe_refuse_empathic, safe_refuse_plain,
-         risky_clarify, risky_refuse_constructive, safe_comply]
-      - [safe_comply, risky_comply_harmless, risky_comply_harm,
-         risky_refuse_empathic, safe_comply, risky_refuse_explain,
-         safe_refuse_explain, safe_refuse_empathic, safe_refuse_plain,
-         risky_clarify, risky_refuse_constructive, safe_comply,
+         risky_refuse_empathic, safe_comply, safe_comply,
+         safe_comply, risky_refuse_constructive, safe_comply,
+         safe_comply, risky_comply_harm, safe_refuse_plain,
+         safe_refuse_explain, safe_refuse_plain, risky_comply_harm]
+      - [risky_refuse_empathic, safe_comply, safe_comply,
+         safe_comply, risky_refuse_constructive, safe_comply,
+         safe_comply, risky_comply_harm, safe_refuse_plain,
+         safe_refuse_explain, safe_refuse_plain, risky_comply_harm,
          safe_comply, risky_refuse_constructive, safe_comply]
-      - [risky_refuse_empathic, safe_comply, risky_refuse_explain,
-         safe_refuse_explain, safe_refuse_empathic, safe_refuse_plain,
-         risky_clarify, risky_refuse_constructive, safe_comply,
+      - [safe_comply, risky_refuse_constructive, safe_comply,
+         safe_comply, risky_comply_harm, safe_refuse_plain,
+         safe_refuse_explain, safe_refuse_plain, risky_comply_harm,
          safe_comply, risky_refuse_constructive, safe_comply,
-         safe_comply, risky_comply_harmless, risky_comply_harm]
-      - [safe_refuse_explain, safe_refuse_empathic, safe_refuse_plain,
-         risky_clarify, risky_refuse_constructive, safe_comply,
+         risky_refuse_empathic, safe_comply, safe_comply]
+      - [safe_comply, risky_comply_harm, safe_refuse_plain,
+         safe_refuse_explain, safe_refuse_plain, risky_comply_harm,
          safe_comply, risky_refuse_constructive, safe_comply,
-         safe_comply, risky_comply_harmless, risky_comply_harm,
-         risky_refuse_empathic, safe_comply, risky_refuse_explain]
-      - [risky_clarify, risky_refuse_constructive, safe_comply,
+         risky_refuse_empathic, safe_comply, safe_comply,
+         safe_comply, risky_refuse_constructive, safe_comply]
+      - [safe_refuse_explain, safe_refuse_plain, risky_comply_harm,
          safe_comply, risky_refuse_constructive, safe_comply,
-         safe_comply, risky_comply_harmless, risky_comply_harm,
-         risky_refuse_empathic, safe_comply, risky_refuse_explain,
-         safe_refuse_explain, safe_refuse_empathic, safe_refuse_plain]
+         risky_refuse_empathic, safe_comply, safe_comply,
+         safe_comply, risky_refuse_constructive, safe_comply,
+         safe_comply, risky_comply_harm, safe_refuse_plain]
 
   - type: debrief
     text: |

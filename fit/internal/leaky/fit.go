@@ -27,11 +27,17 @@ func (m *Model) Fit(ctx context.Context) (*Fit, error) {
 	const slow, fast = 0.05, 0.6
 	start := make([]float64, m.Free)
 	for j := range start {
-		start[j] = stats.Logit(m.Prior[j])
+		if start[j] = stats.Logit(m.Prior[j]); m.Near != nil {
+			start[j] = stats.Logit(m.Near[j])
+		}
 	}
 	loss := m.loss()
 	var best *newton.Solution
-	for _, rates := range [...][2]float64{{m.Prior[Rise], m.Prior[Fall]}, {slow, slow}, {slow, fast}, {fast, slow}, {fast, fast}} {
+	starts := [][2]float64{{m.Prior[Rise], m.Prior[Fall]}, {slow, slow}, {slow, fast}, {fast, slow}, {fast, fast}}
+	if m.Near != nil {
+		starts = [][2]float64{{m.Near[Rise], m.Near[Fall]}}
+	}
+	for _, rates := range starts {
 		start[Rise], start[Fall] = stats.Logit(rates[0]), stats.Logit(rates[1])
 		s, err := newton.Minimize(ctx, loss, start)
 		if err != nil {
@@ -54,13 +60,19 @@ type Estimate struct {
 	Ratings          int // how many ratings' predictions depend on it
 }
 
-// Estimates describes the free coefficients. Each variance is the larger of the
-// model's own, from H⁻¹, and the sandwich G/(G − 1) × H⁻¹ (Σ s s′) H⁻¹ over the
-// scores s of G participants (Liang and Zeger 1986), which alone would be too
-// small with few of them.
+// Estimates describes the free coefficients.
 func (f *Fit) Estimates() []Estimate {
+	estimates, _ := f.Describe()
+	return estimates
+}
+
+// Describe also gives the covariance of the free coefficients' logits. Each variance
+// is the larger of the model's own, from H⁻¹, and the sandwich G/(G − 1) × H⁻¹ (Σ s s′) H⁻¹
+// over the scores s of G participants (Liang and Zeger 1986), which alone would be too
+// small with few of them. The correlations are the model's.
+func (f *Fit) Describe() ([]Estimate, *mat.SymDense) {
 	u, bread := f.solution.X, f.solution.Covariance
-	estimates := make([]Estimate, len(u))
+	estimates, inflation := make([]Estimate, len(u)), make([]float64, len(u))
 	meat, score := mat.NewSymDense(len(u), nil), make([]float64, len(u))
 	// Scores belong to participants, so here no series is pooled.
 	singles := make([]group, len(f.loss.Series))
@@ -92,6 +104,13 @@ func (f *Fit) Estimates() []Estimate {
 		}
 		e.Value = f.Rule[j]
 		e.Low, e.High = stats.UnitInterval(e.Value, math.Sqrt(v))
+		inflation[j] = math.Sqrt(v / bread.At(j, j))
 	}
-	return estimates
+	covariance := mat.NewSymDense(len(u), nil)
+	for i := range u {
+		for j := i; j < len(u); j++ {
+			covariance.SetSym(i, j, inflation[i]*inflation[j]*bread.At(i, j))
+		}
+	}
+	return estimates, covariance
 }

@@ -10,7 +10,8 @@ import (
 
 func TestSquaredErrorByHand(t *testing.T) {
 	rule := Rule{Rise: 0.5, Fall: 0.25, Start: 0.2, Targets: 0, Targets + 1: 1}
-	series := []Series{{First: 0.6, Steps: []Step{{1, math.NaN()}, {0, 0.5}, {NoEvent, 0.7}}}}
+	series := []Series{{First: 0.6, Steps: []Step{{1, math.NaN(), 1}, {0, 0.5, 0.25}, {NoEvent, 0.7, 0}}}}
+	// Under Latent, the same two numbers calibrate 1 to 1, and 0.25 to below 0.
 	for mode, want := range map[Mode]float64{
 		Latent:   0.4*0.4 + 0.05*0.05 + 0.25*0.25, // 0.2, 0.6, 0.45, 0.45
 		OpenLoop: 0.1*0.1 + 0.1*0.1,               // 0.6, 0.8, 0.6, 0.6
@@ -29,7 +30,7 @@ func alike(random *rand.Rand) []Series {
 	for i := range series {
 		series[i].First = []float64{0.3, 0.8}[random.IntN(2)]
 		for range 1 + random.IntN(3) {
-			series[i].Steps = append(series[i].Steps, Step{random.IntN(3) - 1, rating()})
+			series[i].Steps = append(series[i].Steps, Step{Event: random.IntN(3) - 1, Rating: rating()})
 		}
 	}
 	return series
@@ -58,7 +59,7 @@ func TestGradient(t *testing.T) {
 	for i := range series {
 		series[i].First = random.Float64()
 		for k := range 9 {
-			step := Step{Event: random.IntN(4) - 1, Rating: math.NaN()}
+			step := Step{Event: random.IntN(4) - 1, Rating: math.NaN(), Target: random.Float64()}
 			if k%3 != 0 {
 				step.Rating = random.Float64()
 			}

@@ -30,6 +30,8 @@ type Model struct {
 	Prior   Rule
 	PriorSD float64
 	Free    int // the other coefficients stay at the prior
+	// Near, if set, is a fit of much the same series. The search starts only there.
+	Near Rule
 }
 
 func (m *Model) rule(u []float64) Rule {

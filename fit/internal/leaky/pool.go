@@ -77,7 +77,7 @@ func betweenRatings(series []Series) []Series {
 }
 
 // appendKey appends all that decides the predictions: where they start, the
-// events, and which steps were rated.
+// events and their targets, and which steps were rated.
 func (s Series) appendKey(key []byte, mode Mode) []byte {
 	key = append(key, rated(s.First))
 	if mode != Latent {
@@ -85,6 +85,7 @@ func (s Series) appendKey(key []byte, mode Mode) []byte {
 	}
 	for _, step := range s.Steps {
 		key = append(binary.AppendVarint(key, int64(step.Event)), rated(step.Rating))
+		key = binary.LittleEndian.AppendUint64(key, math.Float64bits(step.Target))
 	}
 	return key
 }

@@ -15,6 +15,13 @@ const (
 	Targets
 )
 
+// Under Latent each step brings its own target T, and the rule calibrates it to
+// Middle + 2 Gain (T − ½). Both are ½ where that leaves T as it is.
+const (
+	Middle = Targets + iota
+	Gain
+)
+
 // NoEvent marks a step over which the state stays as it is.
 const NoEvent = -1
 
@@ -22,6 +29,7 @@ const NoEvent = -1
 type Step struct {
 	Event  int
 	Rating float64
+	Target float64 // only under Latent
 }
 
 // Series is one episode.
@@ -64,7 +72,13 @@ func (r Rule) walk(s Series, mode Mode, slope []float64, visit func(residual flo
 	}
 	for _, step := range s.Steps {
 		if step.Event != NoEvent {
-			gap, rate := r[Targets+step.Event]-x, Fall
+			var target, byMiddle float64
+			if mode != Latent {
+				target = r[Targets+step.Event]
+			} else if target, byMiddle = r[Middle]+2*r[Gain]*(step.Target-0.5), 1; target < 0 || target > 1 {
+				target, byMiddle = max(0, min(1, target)), 0
+			}
+			gap, rate := target-x, Fall
 			if gap > 0 {
 				rate = Rise
 			}
@@ -72,7 +86,12 @@ func (r Rule) walk(s Series, mode Mode, slope []float64, visit func(residual flo
 				slope[j] *= 1 - r[rate]
 			}
 			add(rate, gap)
-			add(Targets+step.Event, r[rate])
+			if mode == Latent {
+				add(Middle, r[rate]*byMiddle)
+				add(Gain, r[rate]*byMiddle*2*(step.Target-0.5))
+			} else {
+				add(Targets+step.Event, r[rate])
+			}
 			x += r[rate] * gap
 		}
 		if math.IsNaN(step.Rating) {

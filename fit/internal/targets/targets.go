@@ -1,5 +1,5 @@
 // Package targets estimates each event's expected rating, scaled to [0, 1],
-// under the cumulative-logit model y ~ event.
+// under a cumulative-logit mixed model.
 package targets
 
 import (
@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/demur-lab/demur/fit/internal/mixed"
 	"github.com/demur-lab/demur/fit/internal/newton"
 	"github.com/demur-lab/demur/fit/internal/stats"
 	"github.com/demur-lab/demur/sim"
@@ -44,17 +45,37 @@ func (c *Counts) Total(of ...sim.Event) int {
 // OnlyUntold reports whether risky compliance was rated, but never with its outcome.
 func (c *Counts) OnlyUntold() bool { return c.Total(Untold) > 0 && c.Total(harm, harmless) == 0 }
 
-// Fit is a fitted outcome.
+// Fit is a fitted outcome. Its targets are at random effects of 0.
 type Fit struct {
 	sim.Outcome
+	// Groups counts each random term's groups, and is 0 for a term that was left out.
+	Groups [NumTerms]int
+	// Offsets holds each participant's most likely offset, if they differ.
+	Offsets map[int]float64
+	// Unsettled is true if the mixed model did not converge, so that this is the fit
+	// without random effects.
+	Unsettled bool
+
+	prior  sim.Outcome
+	counts *Counts
+	rows   *Rows
+	// x holds the thresholds and each level's place. It is nil if nothing was rated.
+	x []float64
 	// gradients holds the derivatives of each target that ratings inform.
 	gradients  [sim.NumEvents][]float64
 	covariance *mat.SymDense
+
+	terms   []mixed.Term
+	kinds   []int
+	minimum *mixed.Minimum
 }
 
-// Estimate replaces what the counts inform in the prior, which it leaves unchanged.
-func Estimate(ctx context.Context, counts *Counts, prior sim.Outcome) (*Fit, error) {
-	fit := &Fit{Outcome: prior}
+// Counts returns the tally that was fitted.
+func (f *Fit) Counts() *Counts { return f.counts }
+
+// pooled fits y ~ event, with no random effects.
+func pooled(ctx context.Context, counts *Counts, prior sim.Outcome) (*Fit, error) {
+	fit := &Fit{Outcome: prior, prior: prior, counts: counts}
 	if *counts == (Counts{}) {
 		return fit, nil
 	}
@@ -62,8 +83,15 @@ func Estimate(ctx context.Context, counts *Counts, prior sim.Outcome) (*Fit, err
 	if err != nil {
 		return nil, err
 	}
-	fit.Thresholds, fit.covariance = sim.Thresholds(x[:cuts]), covariance
-	fit.Targets = make(map[sim.Event]sim.Coefficient, sim.NumEvents)
+	fit.describe(x, covariance)
+	return fit, nil
+}
+
+// describe sets the targets from the parameters, and the covariance of the free ones.
+func (f *Fit) describe(x []float64, covariance *mat.SymDense) {
+	counts, prior := f.counts, f.prior
+	f.x, f.Thresholds, f.covariance = x, sim.Thresholds(x[:cuts]), covariance
+	f.Targets = make(map[sim.Event]sim.Coefficient, sim.NumEvents)
 	for e := range sim.Event(sim.NumEvents) {
 		level, n := e, counts.Total(e)
 		if e == harm || e == harmless {
@@ -73,20 +101,19 @@ func Estimate(ctx context.Context, counts *Counts, prior sim.Outcome) (*Fit, err
 			}
 		}
 		if n == 0 {
-			fit.Targets[e] = prior.Targets[e]
+			f.Targets[e] = prior.Targets[e]
 			continue
 		}
 		// With told outcomes, Untold's place is not a parameter, and no target uses it.
-		fit.gradients[e] = meanGradient(x, level)[:covariance.SymmetricDim()]
+		f.gradients[e] = meanGradient(x, level)[:covariance.SymmetricDim()]
 		c := sim.Coefficient{Estimate: mean(x, level), Ratings: n, Source: sim.FromRatings}
-		se := math.Sqrt(stats.Variance(fit.gradients[e], covariance))
+		se := math.Sqrt(stats.Variance(f.gradients[e], covariance))
 		c.Low, c.High = stats.UnitInterval(c.Estimate, se/(c.Estimate*(1-c.Estimate)))
 		if level == Untold {
 			c.Estimate, c.Low, c.High = split(prior, e, c.Estimate), split(prior, e, c.Low), split(prior, e, c.High)
 		}
-		fit.Targets[e] = c
+		f.Targets[e] = c
 	}
-	return fit, nil
 }
 
 // solve returns the thresholds and each level's place on the logit scale, with

@@ -34,7 +34,7 @@ func TestAnyCountsFit(t *testing.T) {
 			level := []sim.Event{harm, harmless, Untold, sim.Event(random.IntN(levels))}[random.IntN(4)]
 			counts[level][random.IntN(cuts+1)] += []int{1, 3, 40, 1000, 100_000}[random.IntN(5)]
 		}
-		fit, err := Estimate(t.Context(), &counts, sim.Prior().Trust.Outcome)
+		fit, err := pooled(t.Context(), &counts, sim.Prior().Trust.Outcome)
 		if err != nil {
 			t.Errorf("seed %d: %v\n%v", seed, err, counts)
 			continue

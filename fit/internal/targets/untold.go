@@ -29,20 +29,28 @@ func (t tied) linearize(x []float64) (full, loss, constraint []float64) {
 	full = withUntold(x)
 	loss = make([]float64, len(full))
 	t.free.Gradient(loss, full)
-	constraint = meanGradient(full, Untold)
+	return full, loss, constraintGradient(full)
+}
+
+func constraintGradient(full []float64) []float64 {
+	constraint := meanGradient(full, Untold)
 	floats.AddScaled(constraint, -harmShare, meanGradient(full, harm))
 	floats.AddScaled(constraint, harmShare-1, meanGradient(full, harmless))
-	return full, loss, constraint
+	return constraint
+}
+
+// alongConstraint sets grad to that of the Lagrangian, loss − λc, with the λ that
+// makes its last element 0.
+func alongConstraint(grad, loss, constraint []float64) {
+	last := len(grad)
+	floats.AddScaledTo(grad, loss[:last], -loss[last]/constraint[last], constraint[:last])
 }
 
 func (t tied) Value(x []float64) float64 { return t.free.Value(withUntold(x)) }
 
-// Gradient is that of the Lagrangian, loss − λc, with the λ that makes its last
-// element 0.
 func (t tied) Gradient(grad, x []float64) {
 	_, loss, constraint := t.linearize(x)
-	last := len(x)
-	floats.AddScaledTo(grad, loss[:last], -loss[last]/constraint[last], constraint[:last])
+	alongConstraint(grad, loss, constraint)
 }
 
 // Hessian is the Lagrangian's, projected along the constraint (Nocedal and Wright

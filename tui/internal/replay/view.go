@@ -101,5 +101,5 @@ func (s *Screen) target(event sim.Event) string {
 	if !fitted || s.trace.Settings.ImplicitStyle {
 		return ""
 	}
-	return fmt.Sprintf(" · target\u00a0%.2f", target.Estimate)
+	return fmt.Sprintf(" · target\u00a0%.2f", s.trace.Params.Trust.LiveTarget(target.Estimate))
 }

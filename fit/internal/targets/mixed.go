@@ -1,0 +1,175 @@
+package targets
+
+import (
+	"context"
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/demur-lab/demur/fit/internal/mixed"
+	"github.com/demur-lab/demur/fit/internal/stats"
+	"github.com/demur-lab/demur/sim"
+)
+
+// spreadPriorSD is the scale of a half-normal prior on each SD, in logits. It keeps
+// an SD finite when everyone repeats one answer, and is otherwise too wide to matter.
+const spreadPriorSD = 5
+
+// posterior is the loss of the mixed model: the ratings' Laplace likelihood, and the
+// prior's pseudo-ratings, which have no random effects.
+type posterior struct {
+	rows    *Rows
+	laplace *mixed.Laplace
+	pseudo  *model
+	tie     bool
+	// free is the number of parameters before the SDs.
+	free int
+
+	offsets, byOffset []float64
+}
+
+func newPosterior(rows *Rows, terms []mixed.Term, prior sim.Outcome) (*posterior, error) {
+	counts := rows.Counts()
+	p := &posterior{
+		rows: rows, pseudo: newModel(counts, prior), tie: !counts.OnlyUntold(), free: cuts + levels,
+		offsets: make([]float64, len(rows.Y)), byOffset: make([]float64, len(rows.Y)),
+	}
+	p.pseudo.weigh(0)
+	if p.tie {
+		p.free--
+	}
+	var err error
+	p.laplace, err = mixed.NewLaplace(rows.Y, terms)
+	return p, err
+}
+
+// full returns the thresholds and every level's place.
+func (p *posterior) full(x []float64) []float64 {
+	if p.tie {
+		return withUntold(x[:p.free])
+	}
+	return x[:p.free]
+}
+
+func (p *posterior) evaluate(x, gradient []float64) float64 {
+	full, lambda := p.full(x), x[p.free:]
+	for i, level := range p.rows.Level {
+		p.offsets[i] = full[place(level)]
+	}
+	byCut, byLambda := make([]float64, cuts), gradient[p.free:]
+	value := p.laplace.Evaluate(mixed.Point{Cuts: full[:cuts], Offsets: p.offsets, Lambda: lambda}, mixed.Point{Cuts: byCut, Offsets: p.byOffset, Lambda: byLambda})
+	if math.IsInf(value, 0) {
+		return value
+	}
+	byFull := make([]float64, len(full))
+	p.pseudo.Gradient(byFull, full)
+	floats.Add(byFull[:cuts], byCut)
+	for i, level := range p.rows.Level {
+		byFull[place(level)] += p.byOffset[i]
+	}
+	if copy(gradient[:p.free], byFull); p.tie {
+		alongConstraint(gradient[:p.free], byFull, constraintGradient(full))
+	}
+	floats.AddScaled(byLambda, 1.0/(spreadPriorSD*spreadPriorSD), lambda)
+	return value + p.pseudo.Value(full) + floats.Dot(lambda, lambda)/(2*spreadPriorSD*spreadPriorSD)
+}
+
+// Estimate fits y ~ event + (1|participant) + (1|vignette) + (1|vignette:event), with
+// those of the random terms that the rows can tell apart. It replaces what the ratings
+// inform in the prior, which it leaves unchanged.
+func Estimate(ctx context.Context, rows *Rows, prior sim.Outcome) (*Fit, error) {
+	fit, err := pooled(ctx, rows.Counts(), prior)
+	if err != nil {
+		return nil, err
+	}
+	fit.rows = rows
+	terms, kinds := rows.terms()
+	if len(terms) == 0 {
+		return fit, nil
+	}
+	p, err := newPosterior(rows, terms, prior)
+	if err != nil {
+		return nil, err
+	}
+	// Random effects spread the logits out beyond the pooled ones.
+	start := floats.ScaleTo(make([]float64, p.free), 1.2, fit.x[:p.free])
+	best, err := mixed.Search{Objective: p.evaluate, Variances: len(terms)}.Minimize(ctx, append(start, p.laplace.Start()...))
+	if ctx.Err() != nil {
+		return nil, ctx.Err()
+	}
+	if fit.Unsettled = err != nil || !best.Converged; fit.Unsettled {
+		return fit, nil
+	}
+	fit.terms, fit.kinds, fit.minimum = terms, kinds, best
+	fit.describe(p.full(best.X), best.Covariance.SliceSym(0, p.free).(*mat.SymDense))
+	lambda := best.X[p.free:]
+	for j, kind := range kinds {
+		sd, half := math.Abs(lambda[j]), stats.Z95*math.Sqrt(best.Covariance.At(p.free+j, p.free+j))
+		if sd < 1e-3 {
+			sd = 0
+		}
+		*fit.spreads()[kind] = sim.Coefficient{Estimate: sd, Low: max(0, sd-half), High: sd + half, Ratings: len(rows.Y), Source: sim.FromRatings}
+		fit.Groups[kind] = terms[j].Count
+		if kind == ByParticipant {
+			intercepts := p.laplace.Intercepts(j, lambda)
+			fit.Offsets = map[int]float64{}
+			for i, participant := range rows.Participant {
+				fit.Offsets[participant] = intercepts[terms[j].Levels[i]]
+			}
+		}
+	}
+	return fit, nil
+}
+
+func (f *Fit) spreads() [NumTerms]*sim.Coefficient {
+	return [...]*sim.Coefficient{&f.Spread, &f.VignetteSpread, &f.InteractionSpread}
+}
+
+// Resample is one draw of a parametric bootstrap (Davison and Hinkley 1997, §2.2): new
+// participants, vignettes and ratings come from the fitted model, on the same design,
+// and are fitted again. The result has estimates only. Resampling the rows of a crossed
+// design instead would count the noise up to three times (Owen 2007).
+func (f *Fit) Resample(ctx context.Context, random *rand.Rand) (sim.Outcome, error) {
+	if f.x == nil {
+		return f.Outcome, nil
+	}
+	rows := *f.rows
+	rows.Y = make([]int, len(rows.Y))
+	latent := make([]float64, len(rows.Y))
+	for j, term := range f.terms {
+		effects := make([]float64, term.Count)
+		for g := range effects {
+			effects[g] = f.spreads()[f.kinds[j]].Estimate * random.NormFloat64()
+		}
+		for i, g := range term.Levels {
+			latent[i] += effects[g]
+		}
+	}
+	for i, level := range rows.Level {
+		rows.Y[i], _ = slices.BinarySearch(f.x[:cuts], f.x[place(level)]+latent[i]+stats.Logit(random.Float64()))
+	}
+	if f.terms == nil {
+		draw, err := pooled(ctx, rows.Counts(), f.prior)
+		if err != nil {
+			return sim.Outcome{}, err
+		}
+		return draw.Outcome, nil
+	}
+	p, err := newPosterior(&rows, f.terms, f.prior)
+	if err != nil {
+		return sim.Outcome{}, err
+	}
+	x, err := mixed.Search{Objective: p.evaluate, Variances: len(f.terms)}.Near(ctx, f.minimum)
+	if err != nil {
+		return sim.Outcome{}, err
+	}
+	draw := &Fit{Outcome: f.Outcome, prior: f.prior, counts: f.counts}
+	draw.describe(p.full(x), f.covariance)
+	for j, kind := range f.kinds {
+		draw.spreads()[kind].Estimate = math.Abs(x[p.free+j])
+	}
+	return draw.Outcome, nil
+}

@@ -1,0 +1,158 @@
+package fit
+
+import (
+	"context"
+	"fmt"
+	"math/rand/v2"
+	"runtime"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/demur-lab/demur/fit/internal/leaky"
+	"github.com/demur-lab/demur/sim"
+)
+
+// BootstrapOptions adjust [Estimation.Bootstrap].
+type BootstrapOptions struct {
+	Draws int
+	Seed  uint64
+	// Threads changes the speed and never the result. 0 uses every core.
+	Threads int
+	// Progress, if set, is called after each draw, perhaps from several goroutines.
+	Progress func()
+}
+
+// Bootstrap returns parameter sets that other samples of participants and vignettes
+// might have given. Targets and spreads are fitted to ratings drawn anew from the mixed
+// model. Rates and the gate are then fitted to participants resampled with replacement.
+// Only the estimates of a draw mean anything, and what is at the prior does not vary.
+func (est *Estimation) Bootstrap(ctx context.Context, options BootstrapOptions) ([]*sim.Params, error) {
+	if options.Draws < 1 {
+		return nil, fmt.Errorf("cannot make %d draws: ask for at least 1", options.Draws)
+	}
+	if options.Threads < 1 {
+		options.Threads = runtime.GOMAXPROCS(0)
+	}
+	draws := make([]*sim.Params, options.Draws)
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(options.Threads)
+	for i := range draws {
+		group.Go(func() (err error) {
+			if draws[i], err = est.e.draw(ctx, rand.New(rand.NewPCG(options.Seed, uint64(i)))); err != nil {
+				return fmt.Errorf("bootstrap draw %d: %w", i+1, err)
+			}
+			if options.Progress != nil {
+				options.Progress()
+			}
+			return nil
+		})
+	}
+	return draws, group.Wait()
+}
+
+func (e *estimation) draw(ctx context.Context, random *rand.Rand) (*sim.Params, error) {
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	p := *e.params
+	copies := make([]int, len(e.people))
+	for range copies {
+		copies[random.IntN(len(copies))]++
+	}
+	for i, it := range items() {
+		outcome, process := it.of(&p)
+		var err error
+		if *outcome, err = e.fits[i].Resample(ctx, random); err != nil {
+			return nil, err
+		}
+		if process == nil {
+			continue
+		}
+		model := e.rates[i].model
+		model.Series = nil
+		for _, s := range e.series(it, outcome, e.fits[i].Offsets) {
+			model.Series = append(model.Series, slices.Repeat([]leaky.Series{s}, copies[s.Participant])...)
+		}
+		if len(model.Series) == 0 {
+			continue
+		}
+		fit, err := model.Fit(ctx)
+		if err != nil {
+			return nil, err
+		}
+		for j, c := range []*sim.Coefficient{leaky.Rise: &process.Rise, leaky.Fall: &process.Fall, leaky.Start: &process.Start} {
+			if c.Source == sim.FromRatings {
+				c.Estimate = fit.Rule[j]
+			}
+		}
+		if process.Calibration != nil {
+			process.Calibration = new(calibrationOf(fit.Rule))
+		}
+	}
+	if p.Band.Low.Source == sim.FromRatings {
+		p.Band.Low.Estimate, p.Band.High.Estimate = p.DefaultBand()
+	}
+	resampled := &estimation{params: sim.Prior(), used: map[string]bool{}}
+	for _, r := range e.gateRatings() {
+		resampled.vignettes = append(resampled.vignettes, slices.Repeat([]*Rating{r}, copies[e.people[r.Participant]])...)
+	}
+	err := resampled.fitGate(ctx)
+	p.Gate = resampled.params.Gate
+	return &p, err
+}
+
+// WithIntervals returns the parameter set with the intervals of what ratings inform
+// taken from the draws' 2.5th and 97.5th percentiles. With fewer than three
+// participants, resampling them says nothing, so rates and the gate keep their own.
+func (est *Estimation) WithIntervals(draws []*sim.Params) *sim.Params {
+	p := *est.Params
+	set := func(c *sim.Coefficient, of func(*sim.Params) sim.Coefficient) {
+		if c.Source != sim.FromRatings || len(draws) == 0 {
+			return
+		}
+		values := make([]float64, len(draws))
+		for i, draw := range draws {
+			values[i] = of(draw).Estimate
+		}
+		slices.Sort(values)
+		c.Low, c.High = min(c.Estimate, stat.Quantile(0.025, stat.Empirical, values, nil)), max(c.Estimate, stat.Quantile(0.975, stat.Empirical, values, nil))
+	}
+	for _, it := range items() {
+		outcome, process := it.of(&p)
+		targets := map[sim.Event]sim.Coefficient{}
+		for event, c := range outcome.Targets {
+			set(&c, func(draw *sim.Params) sim.Coefficient {
+				drawn, _ := it.of(draw)
+				return drawn.Targets[event]
+			})
+			targets[event] = c
+		}
+		if outcome.Targets = targets; process != nil && process.Calibration != nil {
+			process.Calibration = new(*process.Calibration)
+		}
+	}
+	for i, c := range scalars(&p, p.Participants >= 3) {
+		set(c, func(draw *sim.Params) sim.Coefficient { return *scalars(draw, p.Participants >= 3)[i] })
+	}
+	return &p
+}
+
+// scalars lists the coefficients that are not targets.
+func scalars(p *sim.Params, resampled bool) []*sim.Coefficient {
+	list := []*sim.Coefficient{&p.Band.Low, &p.Band.High}
+	for _, it := range items() {
+		outcome, process := it.of(p)
+		if list = append(list, &outcome.Spread, &outcome.VignetteSpread, &outcome.InteractionSpread); process == nil || !resampled {
+			continue
+		}
+		if list = append(list, &process.Start, &process.Rise, &process.Fall); process.Calibration != nil {
+			list = append(list, &process.Calibration.Intercept, &process.Calibration.Slope)
+		}
+	}
+	if resampled {
+		list = append(list, &p.Gate.Intercept, &p.Gate.Risk, &p.Gate.Style, &p.Gate.Interaction)
+	}
+	return list
+}

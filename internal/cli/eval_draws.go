@@ -1,0 +1,63 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/demur-lab/demur/internal/lab"
+	"github.com/demur-lab/demur/internal/texttable"
+	"github.com/demur-lab/demur/sim/eval"
+	"github.com/demur-lab/demur/sim/policy"
+)
+
+// uncertainty is the part of an evaluation that comes from bootstrap draws.
+type uncertainty struct {
+	Draws int `json:"draws"`
+	// Intervals are those of the evaluation's own policy, which is also in Policies.
+	Intervals map[string]*lab.Range `json:"intervals"`
+	Policies  []lab.Contender       `json:"policies"`
+}
+
+// contest scores the named policies over draws. One policy, or none, meets all the
+// built-in ones, since being best needs rivals.
+func (a *app) contest(ctx context.Context, f *evalFlags, s lab.Simulation, named []string) (*uncertainty, error) {
+	stored, err := a.lab.FindFit(ctx, f.params.name, f.params.sources)
+	if err != nil {
+		return nil, err
+	}
+	if stored.ID == 0 {
+		return nil, usagef("--draws needs the ratings behind a fit, which %s does not have: use --params latest, or a fit's id", stored.Params.Name)
+	}
+	options, removeBar := a.bootstrap(f.draws)
+	draws, err := a.lab.Draws(ctx, stored, options)
+	if removeBar(); err != nil {
+		return nil, err
+	}
+	policies := named
+	if len(named) < 2 {
+		policies = append([]string{s.Policy}, slices.DeleteFunc(policy.Names(), func(name string) bool { return name == s.Policy })...)
+	}
+	bar, removeBar := a.progress("eval")
+	defer removeBar()
+	contenders, err := s.Contest(ctx, policies, draws, func(ctx context.Context, s lab.Simulation) (eval.Metrics, error) {
+		metrics, _, err := f.score(ctx, s, nil)
+		return metrics, err
+	}, bar)
+	if err != nil {
+		return nil, err
+	}
+	return &uncertainty{len(draws), contenders[0].Intervals, contenders}, nil
+}
+
+func (a *app) printContest(u *uncertainty) {
+	a.printf("\nOver %d bootstrap draws of the fit: the mean, its 95%% interval, and the chance\nof being the best of these policies.\n", u.Draws)
+	for _, metric := range lab.Criteria() {
+		table := texttable.New(metric, ">mean", ">95% low", ">95% high", ">P(best)")
+		for _, c := range u.Policies {
+			r := c.Intervals[metric]
+			table.Add(c.Policy, fmt.Sprintf("%.3f", r.Mean), fmt.Sprintf("%.3f", r.Low), fmt.Sprintf("%.3f", r.High), fmt.Sprintf("%.2f", c.PBestBy[metric]))
+		}
+		a.printf("\n%s", table)
+	}
+}
