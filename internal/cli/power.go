@@ -1,0 +1,239 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"strings"
+
+	"github.com/charmbracelet/x/ansi"
+	"github.com/spf13/cobra"
+
+	"github.com/demur-lab/demur/internal/power"
+	"github.com/demur-lab/demur/internal/texttable"
+	"github.com/demur-lab/demur/internal/words"
+)
+
+// truthFlags say what is true in simulated studies.
+type truthFlags struct {
+	outcome, contrast                        string
+	params                                   paramsFlags
+	participantSD, scenarioSD, interactionSD float64
+}
+
+func (f *truthFlags) add(cmd *cobra.Command) {
+	studyArgument(cmd)
+	flags := cmd.Flags()
+	flags.StringVar(&f.outcome, "outcome", "", "the rating scale `ITEM` (default: trust, or else the first)")
+	flags.StringVar(&f.contrast, "contrast", "", "two conditions or levels, as `'A - B'`, or an interaction, as 'A - B by C - D' (default: the styled refusals of risky commands, or else the first two)")
+	f.params.add(cmd, "prior", ", which gives the true ratings")
+	sd := func(value *float64, name, of string, assumed float64) {
+		flags.Float64Var(value, name+"-sd", 0, fmt.Sprintf("the `SD` %s, in logits (default: the fit's, or else %g)", of, assumed))
+	}
+	sd(&f.participantSD, "participant", "between people", power.AssumedParticipantSD)
+	sd(&f.scenarioSD, "scenario", "between scenarios", power.AssumedScenarioSD)
+	sd(&f.interactionSD, "interaction", "of a condition's effect between scenarios", power.AssumedInteractionSD)
+}
+
+// mostLogits bounds effects and SDs. Past it, nearly every rating is at an end.
+const mostLogits = 10
+
+func (a *app) simulatedSetup(cmd *cobra.Command, args []string, f *truthFlags, effect float64, sizes ...int) (*power.Setup, error) {
+	var assume power.Assumptions
+	for _, sd := range []struct {
+		flag  string
+		value *float64
+		into  **float64
+	}{
+		{"participant-sd", &f.participantSD, &assume.ParticipantSD},
+		{"scenario-sd", &f.scenarioSD, &assume.ScenarioSD},
+		{"interaction-sd", &f.interactionSD, &assume.InteractionSD},
+	} {
+		if !(*sd.value >= 0 && *sd.value <= mostLogits) {
+			return nil, usagef("--%s is %g: it must be from 0 to %d", sd.flag, *sd.value, mostLogits)
+		}
+		if cmd.Flags().Changed(sd.flag) {
+			*sd.into = sd.value
+		}
+	}
+	s, err := a.loadStudy(cmd.Context(), args)
+	if err != nil {
+		return nil, err
+	}
+	design, err := power.NewDesign(s, f.outcome)
+	if errors.Is(err, power.ErrNoRatings) {
+		return nil, err
+	} else if err != nil {
+		return nil, usage("outcome", err)
+	}
+	contrast, err := design.ParseContrast(f.contrast)
+	if err != nil {
+		return nil, usage("contrast", err)
+	}
+	for _, size := range sizes {
+		if fewest, most := design.People(); size < fewest || size > most {
+			return nil, usagef("--participants has %d: for this study it must be from %d to %d", size, fewest, most)
+		}
+	}
+	if assume.Params, err = a.lab.Params(cmd.Context(), f.params.name, f.params.sources); err != nil {
+		return nil, err
+	}
+	return power.NewSetup(design, contrast, effect, assume), nil
+}
+
+func setupLines(s *power.Setup) []string {
+	sd := func(sd power.SD) string { return fmt.Sprintf("%.2f (%s)", sd.Value, sd.Source) }
+	stories := fmt.Sprintf("%d stories", s.Stories)
+	if s.Stories == 1 {
+		stories = "1 story"
+	}
+	return []string{
+		fmt.Sprintf("Design: %s, %s each", words.Count(s.Scenarios, "scenario"), stories),
+		"Model: " + s.Formula,
+		"Contrast: " + s.Contrast,
+		fmt.Sprintf("Truth: an effect of %g log odds (odds ratio %.2f), and otherwise %s", s.Effect, math.Exp(s.Effect), s.Params),
+		fmt.Sprintf("SDs: people %s, scenarios %s, interaction %s", sd(s.SD.Participant), sd(s.SD.Scenario), sd(s.SD.Interaction)),
+		"",
+	}
+}
+
+func noteLines(notes []string) (lines []string) {
+	for i, note := range notes {
+		if i == 0 {
+			lines = append(lines, "")
+		}
+		lines = append(lines, wrapAtSpaces("- "+note, "  ")...)
+	}
+	return lines
+}
+
+// wrapAtSpaces keeps flags whole, which printLines would break at their hyphens.
+func wrapAtSpaces(text, indent string) []string {
+	const unbreakable = "\u2011"
+	wrapped := ansi.Wordwrap(strings.ReplaceAll(text, "-", unbreakable), 80-len(indent), "")
+	return strings.Split(strings.NewReplacer(unbreakable, "-", "\n", "\n"+indent).Replace(wrapped), "\n")
+}
+
+func percent(s power.Share) string { return fmt.Sprintf("%.1f%% ± %.1f", 100*s.Estimate, 100*s.Error) }
+
+func (a *app) powerCommand() *cobra.Command {
+	var truth truthFlags
+	var options power.Options
+	var effect float64
+	cmd := &cobra.Command{
+		Use:   "power [STUDY]",
+		Short: "Find the sample size that a study needs",
+		Long: "Simulate a study from its own lists, fit the ordinal mixed model to each, and count\n" +
+			"how often one contrast is significant. Gives the power at several sizes, the size\n" +
+			"needed, and whether more scenarios would help more than more people.",
+		Example: "  demur power\n  demur power eed --outcome blame --effect 0.6 --participants 40,80,160\n" +
+			"  demur power shape --contrast 'humanoid - wheeled' --params latest",
+		RunE: func(cmd *cobra.Command, args []string) error { return a.power(cmd, args, &truth, effect, options) },
+	}
+	truth.add(cmd)
+	flags := cmd.Flags()
+	flags.Float64Var(&effect, "effect", 0.9, "the contrast's true size `X` in log odds; 0.9 is half the SD of the rating noise")
+	flags.Float64Var(&options.Alpha, "alpha", 0.05, "the two-sided significance level `P`")
+	flags.Float64Var(&options.Target, "target", 0.8, "the power `P` to reach")
+	flags.IntSliceVar(&options.Participants, "participants", nil, "a comma `LIST` of sample sizes (default: some round the answer)")
+	flags.IntVar(&options.Simulations, "simulations", 0, "simulate `N` studies of each size (default: 40 to 500, fewer for larger sizes)")
+	return cmd
+}
+
+func (a *app) power(cmd *cobra.Command, args []string, truth *truthFlags, effect float64, o power.Options) error {
+	const mostSizes = 20
+	switch {
+	case !(math.Abs(effect) <= mostLogits):
+		return usagef("--effect is %g: it is in log odds, and must be from -%d to %[2]d", effect, mostLogits)
+	case !(o.Alpha >= 1e-6 && o.Alpha <= 0.5):
+		return usagef("--alpha is %g: it must be from 0.000001 to 0.5", o.Alpha)
+	case !(o.Target > o.Alpha && o.Target <= 0.999):
+		return usagef("--target is %g: it must be above --alpha, and at most 0.999", o.Target)
+	case cmd.Flags().Changed("simulations") && (o.Simulations < power.FewestStudies || o.Simulations > power.MostStudies):
+		return usagef("--simulations is %d: it must be from %d to %d", o.Simulations, power.FewestStudies, power.MostStudies)
+	case len(o.Participants) > mostSizes:
+		return usagef("--participants has %d sizes: give at most %d", len(o.Participants), mostSizes)
+	}
+	setup, err := a.simulatedSetup(cmd, args, truth, effect, o.Participants...)
+	if err != nil {
+		return err
+	}
+	bar, removeBar := a.progress("power")
+	o.Run = power.Run{Seed: a.fixedSeed(), Threads: a.threads, Progress: bar}
+	result, err := setup.Power(cmd.Context(), o)
+	removeBar()
+	if err != nil {
+		return err
+	}
+	defer a.warn(result.Warnings...)
+	if a.json {
+		return a.printJSON(result)
+	}
+	a.printLines(powerLines(result))
+	return nil
+}
+
+func powerLines(r *power.Analysis) []string {
+	lines := []string{fmt.Sprintf("Simulated power of %s: %d studies of each size, alpha %g, seed %d", r.Study, r.Simulations, r.Alpha, r.Seed)}
+	lines = append(lines, setupLines(r.Setup)...)
+	table := texttable.New(">people", ">power", ">curve", ">SE", ">failed", "")
+	for _, p := range r.Points {
+		curve := "-"
+		if p.Curve != nil {
+			curve = fmt.Sprintf("%.0f%%", 100**p.Curve)
+		}
+		table.Add(p.Participants, percent(p.Power), curve, number(p.SE, "%.3f"), p.Failed, strings.Repeat("#", int(math.Round(30*p.Power.Estimate))))
+	}
+	lines = append(lines, table.Lines()...)
+	lines = append(lines, "± is one Monte Carlo standard error. A failed fit counts as a miss.", "")
+	for _, line := range neededLines(r) {
+		lines = append(lines, wrapAtSpaces(line, "")...)
+	}
+	if d := r.Doubling; d != nil {
+		table = texttable.New("", ">people", ">scenarios", ">power", ">SE", ">failed")
+		for i, p := range []power.Point{d.Base, d.People, d.Scenarios} {
+			table.Add([]string{"from", "twice the people", "twice the scenarios"}[i], p.Participants, p.Scenarios, percent(p.Power), number(p.SE, "%.3f"), p.Failed)
+		}
+		lines = append(append(lines, ""), table.Lines()...)
+		lines = append(lines, fmt.Sprintf("By the SE, at %d people, %s.", d.Base.Participants, map[string]string{
+			"people":    "more people help more than more scenarios",
+			"scenarios": "more scenarios help more than more people",
+			"unclear":   "the two are within Monte Carlo error of each other",
+		}[d.Better]))
+		if n := r.Needed; d.Better != "scenarios" && n != nil && n.Crossover != nil && *n.Crossover > d.Base.Participants {
+			lines = append(lines, fmt.Sprintf("By the curve, scenarios help more from roughly %d people.", *n.Crossover))
+		}
+	}
+	return append(lines, noteLines(r.Notes)...)
+}
+
+func neededLines(r *power.Analysis) []string {
+	n, target := r.Needed, fmt.Sprintf("%.3g%% power", 100*r.Target)
+	switch {
+	case r.Effect == 0:
+		return []string{"With no effect, the power is the rate of false positives."}
+	case n == nil:
+		return []string{"Too few fits worked to draw a curve. Try more --participants."}
+	}
+	ceiling := fmt.Sprintf("With %s, power levels off near %.0f%% (%.0f to %.0f).", words.Count(r.Scenarios, "scenario"), 100*n.Ceiling, 100*n.CeilingLow, 100*n.CeilingHigh)
+	var lines []string
+	switch {
+	case n.Participants == nil && n.Ceiling > r.Target:
+		return []string{"Even a million people would not reach " + target + ". Plan for a larger effect."}
+	case n.Participants == nil && n.Low == nil:
+		return []string{"No number of people reaches " + target + ": add scenarios.", ceiling}
+	case n.Participants == nil:
+		return []string{fmt.Sprintf("Probably no number of people reaches %s, and not fewer than %d: add scenarios.", target, *n.Low), ceiling}
+	case n.Low == nil || n.High == nil:
+		lines = []string{fmt.Sprintf("For %s: about %d people, but within Monte Carlo error no number may do. Add scenarios, or run more --simulations.", target, *n.Participants)}
+	default:
+		lines = []string{fmt.Sprintf("For %s: %d people (95%% Monte Carlo interval %d to %d).", target, *n.Participants, *n.Low, *n.High)}
+	}
+	if n.Extrapolated {
+		lines = append(lines, fmt.Sprintf("That is outside the sizes simulated. Check it with --participants %d.", *n.Participants))
+	}
+	if n.Ceiling < 0.995 {
+		lines = append(lines, ceiling)
+	}
+	return lines
+}
