@@ -13,8 +13,9 @@ import (
 	"github.com/demur-lab/demur/fit/internal/table"
 )
 
-// fewUnits is the size of a group below which a bootstrap interval is plainly too narrow.
-const fewUnits = 10
+// A bootstrap interval is too narrow in a group of under fewUnits, and misleads in
+// one of under fewestUnits: two against two can exclude 0 at p = 0.2.
+const fewestUnits, fewUnits = 5, 10
 
 // groupSums are taken round the group's mean in the sample, so that little cancels.
 type groupSums struct{ n, sum, squares float64 }
@@ -181,7 +182,7 @@ func (e *GroupEffects) bootstrap(ctx context.Context, sample *groupedRows, draws
 		}
 		slices.Sort(ds)
 		low, high := bcaEnds(ds, *pair.CohensD, units.acceleration(a, b, pair.Difference))
-		if low < high && stats.Finite(high-low) && min(len(units.parts[a]), len(units.parts[b])) > 1 {
+		if low < high && stats.Finite(high-low) && min(len(units.parts[a]), len(units.parts[b])) >= fewestUnits {
 			factor := hedgesFactor(e.Groups[a].N + e.Groups[b].N - 2)
 			pair.GLow, pair.GHigh = new(factor*low), new(factor*high)
 		} else {
@@ -189,12 +190,12 @@ func (e *GroupEffects) bootstrap(ctx context.Context, sample *groupedRows, draws
 		}
 	})
 	for g, parts := range units.parts {
-		if len(parts) > 1 && len(parts) < fewUnits {
+		if len(parts) >= fewestUnits && len(parts) < fewUnits {
 			small = append(small, e.Groups[g].Level)
 		}
 	}
 	if len(failed) > 0 {
-		e.warn("No interval: too few %s differ to bootstrap g for %s. Collect more.", unit, table.List(failed))
+		e.warn("No interval: the bootstrap of g needs %d %s a group with varied ratings, and lacks them for %s. Collect more, or merge levels.", fewestUnits, unit, table.List(failed))
 	}
 	if len(small) > 0 {
 		e.warn("Small groups: with under %d %s in %s, the intervals of g are likely too narrow. Collect more, or merge levels.", fewUnits, unit, table.List(small))

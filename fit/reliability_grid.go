@@ -106,7 +106,7 @@ func (g *ratingGrid) twoWay() (targets, raters, residual meanSquare) {
 // the raters, and conjugate gradients then the targets: in one step on a full grid.
 func (g *ratingGrid) additiveResiduals() []float64 {
 	rest := g.withinRaters(g.values)
-	floor := 1e-20 * gridSquares(rest)
+	floor := 1e-20 * gridSquares(g.values)
 	direction, before := make([]float64, len(rest)), 1.0
 	for range 10 * len(g.perTarget) {
 		means := floats.SubTo(make([]float64, len(rest)), rest, g.withinTargets(rest))

@@ -81,7 +81,7 @@ func ICC(frame Frame, options ICCOptions) (*Agreement, error) {
 	case residual.value == 0:
 		a.warn("Zero variance: the raters never differ but by a constant, so some tests and intervals are undefined. Check for copied ratings.")
 	case undefined:
-		a.warn("No agreement: the targets differ so little that a value for the mean of raters has no lower limit. Add targets that differ.")
+		a.warn("No agreement: the targets differ so little that some values are too far below 0 to be defined. Add targets that differ.")
 	}
 	return a, nil
 }
@@ -144,6 +144,9 @@ func (c correlationForm) solve() (estimate, low, high float64) {
 	}
 	at := func(targets float64) float64 {
 		variance := (targets - noise) / c.targets.weight
+		if variance+rest <= 0 {
+			return math.NaN() // past the pole, it would come out above 1
+		}
 		return variance / (variance + rest)
 	}
 	estimate = at(c.targets.value)
@@ -157,6 +160,9 @@ func (c correlationForm) solve() (estimate, low, high float64) {
 		return estimate, math.NaN(), math.NaN()
 	}
 	f := distuv.F{D1: c.targets.df, D2: df}
+	if f.Quantile(0.025) > 1 {
+		return estimate, math.NaN(), math.NaN() // on next to no df, the interval would miss its own estimate
+	}
 	return estimate, at(c.targets.value / f.Quantile(0.975)), at(c.targets.value / f.Quantile(0.025))
 }
 

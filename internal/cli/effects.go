@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/charmbracelet/x/ansi"
 	"github.com/spf13/cobra"
 
 	"github.com/demur-lab/demur/fit"
@@ -106,13 +105,12 @@ func (a *app) printHeading(heading string, sample *lab.Coverage) {
 
 // printPairs gives each first level a line of its own, since two names seldom fit in one.
 func (a *app) printPairs(e *fit.GroupEffects) {
-	const nameWidth = 22
 	pairs := texttable.New("Welch tests", ">diff", ">t", ">df", ">Holm p", ">g", ">95% of g")
 	for i, p := range e.Pairs {
 		if i == 0 || p.A != e.Pairs[i-1].A {
-			pairs.Add(ansi.Truncate(p.A, nameWidth+2, "…"))
+			pairs.Add(p.A)
 		}
-		pairs.Add("− "+ansi.Truncate(p.B, nameWidth, "…"), number(&p.Difference, "%.2f"), number(p.T, "%.2f"), number(p.DF, "%.0f"),
+		pairs.Add("− "+p.B, number(&p.Difference, "%.2f"), number(p.T, "%.2f"), number(p.DF, "%.0f"),
 			pValue(p.PHolm), number(p.HedgesG, "%.2f"), fromTo(p.GLow, p.GHigh, "%.2f"))
 	}
 	a.printf("\n%s\ng is Hedges' g%s.\n", pairs, map[string]string{
