@@ -25,6 +25,11 @@ func (m *regressor) checkGroups() error {
 		case r.Within(m.basis):
 			return refuse("the fixed terms already tell every level of %s apart: remove this term, or those", r.Group)
 		}
+		for j, name := range r.Names {
+			if len(r.Names) > 1 && name != design.InterceptName && r.Constant(r.Columns[j]) {
+				return refuse("%s never varies within a level of %s, so no level has a slope of its own: remove it from this term", name, r.Group)
+			}
+		}
 		sameGroup := false
 		for _, earlier := range m.random[:i] {
 			if !slices.Equal(earlier.Levels, r.Levels) {
@@ -37,12 +42,6 @@ func (m *regressor) checkGroups() error {
 		if r.Count < fewGroups && !sameGroup {
 			m.warn("Too few groups: %s has %d levels, so its variance is poorly known and intervals may be too narrow. Make it a fixed term, or sample at least %d.",
 				r.Group, r.Count, fewGroups)
-		}
-		for j := 1; j < len(r.Q) && r.Constant(r.Q[j-1]); j++ {
-			if r.Constant(r.Q[j]) {
-				m.warn("Slope between groups: %s never varies within a level of %s, so the data say little or nothing of its random slope. Remove that slope.",
-					r.Names[j], r.Group)
-			}
 		}
 	}
 	return nil

@@ -14,6 +14,9 @@ const (
 	// Groups whose logits spread this widely are fitted with certainty, and there the
 	// Laplace approximation has false maxima with small standard errors.
 	widestLogitSD = 8
+	// Along a direction that separates, the curvature fades into rounding error. This
+	// keeps it clear of that, and moves the other estimates by far less than their errors.
+	separationRidge = 1e-5
 	// leastNoise is the share of the residual SD, without random effects, below
 	// which they count as explaining everything.
 	leastNoise = 1e-5
@@ -34,6 +37,9 @@ func (m *regressor) fitMixedLogit(ctx context.Context, y []int) error {
 	model := mixed.Ordinal{Cuts: m.cuts, Y: y, Terms: m.mixedTerms(), Binomial: m.Family == familyBinomial}
 	for _, q := range m.basis.Q[min(m.cuts, 1):] {
 		model.X = append(model.X, floats.ScaleTo(make([]float64, m.N), root, q))
+	}
+	if !m.Converged {
+		model.Ridge = separationRidge
 	}
 	fit, err := model.Fit(ctx)
 	if err != nil {

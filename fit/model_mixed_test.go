@@ -149,7 +149,7 @@ func compareRandom(t *testing.T, got []fit.RandomEffect, want *rMixed) {
 	}
 	var effects []fit.RandomEffect
 	var byGroup map[string]float64
-	if json.Unmarshal(want.SD, &effects) != nil && json.Unmarshal(want.SD, &byGroup) != nil {
+	if want.SD != nil && json.Unmarshal(want.SD, &effects) != nil && json.Unmarshal(want.SD, &byGroup) != nil {
 		t.Fatalf("cannot read %s", want.SD)
 	}
 	for group, sd := range byGroup {

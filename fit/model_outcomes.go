@@ -37,7 +37,9 @@ func Models(ctx context.Context, frame Frame, options ModelOptions, outcomes []s
 		}
 	}
 	for _, family := range families {
-		family.adjust()
+		if len(family.p) > 1 {
+			family.adjust()
+		}
 	}
 	return results, nil
 }

@@ -1,6 +1,7 @@
 package fit
 
 import (
+	"maps"
 	"math"
 	"slices"
 
@@ -8,7 +9,6 @@ import (
 
 	"github.com/demur-lab/demur/fit/internal/design"
 	"github.com/demur-lab/demur/fit/internal/mixed"
-	"github.com/demur-lab/demur/fit/internal/stats"
 	"github.com/demur-lab/demur/fit/internal/table"
 )
 
@@ -21,12 +21,13 @@ func (m *regressor) setVariances(variances []mixed.Variance, noise float64) {
 	total := noise * noise
 	for i, r := range m.random {
 		effects := m.randomEffects(r, variances[i], noise)
-		if variances[i].Boundary {
-			m.warnOfBoundary(effects)
+		if variances[i].Boundary && !slices.ContainsFunc(effects, func(e RandomEffect) bool { return e.SD == 0 }) {
+			m.warnOfCorrelation(effects)
 		}
 		m.Random = append(m.Random, effects...)
 		total += variances[i].Covariance.At(0, 0)
 	}
+	m.warnOfZeros()
 	if slices.ContainsFunc(m.Random, func(e RandomEffect) bool { return e.Term != design.InterceptName }) {
 		return
 	}
@@ -40,8 +41,8 @@ func (m *regressor) randomEffects(r design.Random, v mixed.Variance, noise float
 	for j, name := range r.Names {
 		e := RandomEffect{Group: r.Group, Term: name, Levels: r.Count, Correlations: map[string]float64{}}
 		sd, typical := math.Sqrt(v.Covariance.At(j, j)), floats.Norm(r.Columns[j], 2)/math.Sqrt(float64(m.N))
-		if sd*typical > negligible*noise && stats.Finite(sd*m.unit) {
-			e.SD = sd * m.unit
+		if sd*typical > negligible*noise {
+			e.SD = min(sd*m.unit/r.Scales[j], math.MaxFloat64)
 		}
 		for k, earlier := range effects[:j] {
 			if e.SD > 0 && earlier.SD > 0 {
@@ -53,20 +54,22 @@ func (m *regressor) randomEffects(r design.Random, v mixed.Variance, noise float
 	return effects
 }
 
-// warnOfBoundary says in which way a term's covariance is singular.
-func (m *regressor) warnOfBoundary(effects []RandomEffect) {
-	group := effects[0].Group
-	var zero []string
-	for _, e := range effects {
+func (m *regressor) warnOfZeros() {
+	zeros := make(map[string][]string)
+	for _, e := range m.Random {
 		if e.SD == 0 {
-			zero = append(zero, e.Term)
+			zeros[e.Group] = append(zeros[e.Group], e.Term)
 		}
 	}
-	if len(zero) > 0 {
+	for _, group := range slices.Sorted(maps.Keys(zeros)) {
 		m.warn("Variance at zero: the levels of %s differ in %s no more than chance would make them, so the fit is on a boundary (singular). "+
-			"The other estimates stand. Remove that effect, or collect more ratings for each level.", group, table.List(zero))
-		return
+			"The other estimates stand. Remove that effect, or collect more ratings for each level.", group, table.List(zeros[group]))
 	}
+}
+
+// warnOfCorrelation explains a singular covariance in which no variance is zero.
+func (m *regressor) warnOfCorrelation(effects []RandomEffect) {
+	group := effects[0].Group
 	for j, e := range effects {
 		for _, earlier := range effects[:j] {
 			if r := e.Correlations[earlier.Term]; math.Abs(r) > 1-negligible {

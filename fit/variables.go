@@ -8,18 +8,22 @@ import (
 
 // Variables checks a formula's syntax and returns the columns that it names, so
 // that a caller can read only those. Labels are the columns that serve only as
-// categories: groups, and those in factor().
-func Variables(text string) (values, labels []string, err error) {
+// categories: groups, and those in factor(). Any outcomes take the place of the
+// formula's own, as in [Models].
+func Variables(text string, outcomes ...string) (values, labels []string, err error) {
 	parsed, err := formula.Parse(text, anyColumn)
 	if err != nil {
 		return nil, nil, err
 	}
-	used := parsed.Valued()
 	for i, v := range parsed.Variables {
-		if used&(1<<i) != 0 && !v.Factor && !v.Quoted {
-			values = append(values, v.Column)
+		columns := []string{v.Column}
+		if i == 0 && len(outcomes) > 0 {
+			columns = outcomes
+		}
+		if parsed.Valued()&(1<<i) != 0 && !v.Factor && !v.Quoted {
+			values = append(values, columns...)
 		} else {
-			labels = append(labels, v.Column)
+			labels = append(labels, columns...)
 		}
 	}
 	return values, slices.DeleteFunc(labels, func(name string) bool { return slices.Contains(values, name) }), nil

@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"fmt"
+	"math"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -10,7 +11,6 @@ import (
 	"github.com/demur-lab/demur/data/table"
 	"github.com/demur-lab/demur/fit"
 	"github.com/demur-lab/demur/internal/lab"
-	"github.com/demur-lab/demur/internal/texttable"
 )
 
 // frameFlags say where an analysis gets its table: from a file, or from the store.
@@ -50,46 +50,89 @@ func inFile(args []string, err error) error {
 
 type modelFlags struct {
 	frameFlags
-	options    fit.ModelOptions
-	references []string
+	options              fit.ModelOptions
+	references, outcomes []string
 }
 
 func (a *app) modelCommand() *cobra.Command {
 	f := modelFlags{frameFlags: frameFlags{rows: string(lab.Stories)}}
 	cmd := &cobra.Command{
 		Use:   "model [FILE] --formula F --family ordinal|gaussian|binomial",
-		Short: "Fit a regression to a table or to the store",
-		Long: "Fit a cumulative-logit, linear or logistic regression, given in R's notation. Without FILE\n" +
-			"it reads the store's long table. It treats rows as independent.",
-		Example: "  demur model --formula 'trust ~ action * risky' --family ordinal --reference action=comply\n" +
-			"  demur model ratings.csv --formula 'I(trust >= 5) ~ action' --family binomial",
-		RunE: func(cmd *cobra.Command, args []string) error { return a.model(cmd.Context(), args, &f) },
+		Short: "Fit a regression or a mixed model to a table or to the store",
+		Long: "Fit a cumulative-logit, linear or logistic regression, given in R's notation,\n" +
+			"with random effects such as (1 | participant). Without FILE it reads the\nstore's long table.",
+		Example: "  demur model --family ordinal --reference action=comply \\\n" +
+			"    --formula 'trust ~ action * risky + (1 | participant) + (1 | vignette)'\n" +
+			"  demur model ratings.csv --family binomial --formula 'I(trust >= 5) ~ action'\n" +
+			"  demur model --family gaussian --formula 'y ~ action + (1 | participant)' \\\n" +
+			"    --outcome trust --outcome blame --means action --sesoi 0.5 \\\n" +
+			"    --contrast 'refuse_empathic - refuse_constructive'",
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if cmd.Flags().Changed("sesoi") && !(f.options.SESOI > 0 && f.options.SESOI <= math.MaxFloat64) {
+				return usagef("--sesoi is %g: give a size above zero, such as 0.5", f.options.SESOI)
+			}
+			return a.model(cmd.Context(), args, &f)
+		},
 	}
-	cmd.Flags().StringVar(&f.options.Formula, "formula", "", "the model `F`, such as 'trust ~ action + risky'")
+	flags := cmd.Flags()
+	flags.StringVar(&f.options.Formula, "formula", "", "the model `F`, such as 'trust ~ action + (1 | participant)'")
 	choiceFlag(cmd, &f.options.Family, "family", "the kind of model", "ordinal", "gaussian", "binomial")
-	cmd.Flags().StringArrayVar(&f.references, "reference", nil, "a column's reference level, as `COL=LEVEL` (default: the first in byte order)")
+	flags.StringArrayVar(&f.references, "reference", nil, "a column's reference level, as `COL=LEVEL` (default: the first in byte order)")
+	flags.BoolVar(&f.options.ML, "ml", false, "fit a gaussian mixed model by maximum likelihood, not REML")
+	flags.BoolVar(&f.options.Tests, "tests", false, "test each fixed term by likelihood ratio, and by F if gaussian")
+	flags.StringVar(&f.options.Against, "against", "", "test against the nested model `F`, on the same rows")
+	flags.StringSliceVar(&f.options.Means, "means", nil, "give marginal means for each level of `FACTOR[,FACTOR]`")
+	flags.StringArrayVar(&f.options.Contrasts, "contrast", nil, "a `SUM` of means, such as '(a + b)/2 - c'; repeat it (default: every pair)")
+	flags.Float64Var(&f.options.SESOI, "sesoi", 0, "test that each contrast is smaller than `X`, the smallest effect of interest")
+	flags.StringArrayVar(&f.outcomes, "outcome", nil, "use `COL` as the formula's outcome; repeat it to fit several, with Holm's correction")
 	choiceFlag(cmd, &f.rows, "rows", "what a row from the store is", string(lab.Stories), string(lab.Live), string(lab.People))
 	f.add(cmd)
 	require(cmd, "formula", "family")
 	return cmd
 }
 
-func (a *app) model(ctx context.Context, args []string, f *modelFlags) (err error) {
-	var uses lab.Uses
-	if uses.Values, uses.Labels, err = fit.Variables(f.options.Formula); err != nil {
-		return usage("formula", err)
+// check reads the flags that need no data, and returns the columns that they use.
+func (f *modelFlags) check() (uses lab.Uses, err error) {
+	uses.IfPresent = []string{"participant"} // to notice repeated measures
+	if uses.Values, uses.Labels, err = fit.Variables(f.options.Formula, f.outcomes...); err != nil {
+		return uses, usage("formula", err)
+	}
+	if f.options.Against != "" {
+		values, labels, err := fit.Variables(f.options.Against, f.outcomes...)
+		if err != nil {
+			return uses, usage("against", err)
+		}
+		uses.Values, uses.Labels = append(uses.Values, values...), append(uses.Labels, labels...)
+	}
+	if len(f.options.Means) == 0 && (len(f.options.Contrasts) > 0 || f.options.SESOI > 0) {
+		return uses, usagef("--contrast and --sesoi compare marginal means: add --means FACTOR")
 	}
 	f.options.Reference = map[string]string{}
 	for _, pair := range f.references {
 		column, level, ok := strings.Cut(pair, "=")
 		if !ok {
-			return usagef("--reference: %q is not COL=LEVEL, such as action=comply", pair)
+			return uses, usagef("--reference: %q is not COL=LEVEL, such as action=comply", pair)
 		}
 		f.options.Reference[column] = level
+	}
+	return uses, nil
+}
+
+func (a *app) model(ctx context.Context, args []string, f *modelFlags) error {
+	uses, err := f.check()
+	if err != nil {
+		return err
 	}
 	frame, sample, warnings, err := a.frame(ctx, args, &f.frameFlags, uses)
 	if err != nil {
 		return err
+	}
+	if len(f.outcomes) > 0 {
+		results, err := fit.Models(ctx, frame, f.options, f.outcomes)
+		if err != nil {
+			return inFile(args, err)
+		}
+		return a.showModels(results, f, sample, warnings)
 	}
 	result, err := fit.Model(ctx, frame, f.options)
 	if err != nil {
@@ -103,27 +146,36 @@ func (a *app) model(ctx context.Context, args []string, f *modelFlags) (err erro
 			Sample *lab.Coverage `json:"sample,omitempty"`
 		}{result, sample})
 	}
-	a.printf("%s (%s)\n", result.Formula, result.Family)
-	if sample != nil {
-		a.printf("From %s.\n", sample)
-	}
-	a.printf("%d rows, and %d dropped for a missing value. Log-likelihood %s, AIC %s.\n\n%s",
-		result.N, result.Dropped, number(result.LogLik, "%.3f"), number(result.AIC, "%.1f"), termTable("term", result.Coefficients))
-	if len(result.Thresholds) > 0 {
-		a.printf("\n%s", termTable("threshold", result.Thresholds))
-	}
-	if result.Sigma != nil {
-		a.printf("\nResidual SD %.4g.\n", *result.Sigma)
-	}
+	a.printModel(result, sample)
+	a.printContrasts([]*fit.Regression{result}, nil, f.options.SESOI)
 	return nil
 }
 
-func termTable(heading string, terms []fit.Term) *texttable.Table {
-	table := texttable.New(heading, ">estimate", ">se", ">95% low", ">95% high", ">p")
-	for _, t := range terms {
-		table.Add(t.Term, estimate(&t.Estimate), estimate(t.SE), estimate(t.Low), estimate(t.High), pValue(t.P))
+// showModels shows a model for each outcome. The warnings are those about the file.
+func (a *app) showModels(results []*fit.Regression, f *modelFlags, sample *lab.Coverage, warnings []string) error {
+	all := append([]string{}, warnings...)
+	for i, r := range results {
+		for _, warning := range r.Warnings {
+			all = append(all, f.outcomes[i]+": "+warning)
+		}
 	}
-	return table
+	defer a.warn(all...)
+	if a.json {
+		return a.printJSON(struct {
+			Outcomes []string          `json:"outcomes"`
+			Models   []*fit.Regression `json:"models"`
+			Warnings []string          `json:"warnings"`
+			Sample   *lab.Coverage     `json:"sample,omitempty"`
+		}{f.outcomes, results, all, sample})
+	}
+	for i, r := range results {
+		if i > 0 {
+			a.printf("\n")
+		}
+		a.printModel(r, sample)
+	}
+	a.printContrasts(results, f.outcomes, f.options.SESOI)
+	return nil
 }
 
 // estimate keeps three digits of a value that four decimals would round away.

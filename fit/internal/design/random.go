@@ -16,12 +16,13 @@ const maxRandomColumns = 12
 
 // Random is a set of effects that vary together between the levels of a group.
 type Random struct {
-	At      int // byte offset in the formula
-	Group   string
-	Count   int   // of levels
-	Levels  []int // each row's, numbered by first appearance
+	At     int // byte offset in the formula
+	Group  string
+	Count  int   // of levels
+	Levels []int // each row's, numbered by first appearance
+	// Columns are the effects, each divided by its entry in the basis's Scales.
 	Columns [][]float64
-	*Basis  // of the Columns
+	*Basis
 }
 
 // Random returns the formula's random terms: one for each group, and under || one
@@ -62,7 +63,9 @@ func (d *Design) randomEffects(ctx context.Context, written formula.Random) ([]R
 	for together := range slices.Chunk(columns, size) {
 		r := Random{At: written.At}
 		for _, column := range together {
-			r.Columns = append(r.Columns, slices.Clone(column.Values))
+			values := slices.Clone(column.Values)
+			Normalize(values)
+			r.Columns = append(r.Columns, values)
 		}
 		if r.Basis, err = Orthonormalize(ctx, together); err != nil {
 			return nil, err

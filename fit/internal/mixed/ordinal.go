@@ -32,6 +32,9 @@ type Ordinal struct {
 	// Binomial makes it logit P(Y = 1) = x′β + random effects. Cuts is then ignored,
 	// and X holds the intercept if there is one.
 	Binomial bool
+	// Ridge adds Ridge/2 × the squares of the cuts and β to the loss, and so takes it
+	// from LogLik. A tiny one gives a separated model a maximum.
+	Ridge float64
 }
 
 // objective is F of the cuts, β and λ.
@@ -47,7 +50,8 @@ func (m *Ordinal) objective(l *Laplace, cuts int) Objective {
 		for j, column := range m.X {
 			gradient[cuts+j] = floats.Dot(column, by.Offsets)
 		}
-		return value
+		floats.AddScaled(gradient[:fixed], m.Ridge, x[:fixed])
+		return value + m.Ridge/2*floats.Dot(x[:fixed], x[:fixed])
 	}
 }
 
