@@ -1,0 +1,76 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/demur-lab/demur/internal/lab"
+	"github.com/demur-lab/demur/internal/report"
+	"github.com/demur-lab/demur/internal/words"
+)
+
+func (a *app) reportCommand() *cobra.Command {
+	var request report.Request
+	var out string
+	cmd := &cobra.Command{
+		Use:   "report --out FILE",
+		Short: "Write up a study as HTML and Markdown, with figures, tables and an R script",
+		Long: "Write one self-contained HTML page, and the same as Markdown: participant flow, methods,\n" +
+			"descriptives, and planned and exploratory analyses. A folder beside them holds the figures,\n" +
+			"the tables, the data and an R script that repeats the models. The store is not changed.",
+		Example: "  demur report --out report.html\n  demur report --study refusal --source simulated --out pilot.html",
+		Args:    cobra.NoArgs,
+		RunE:    func(cmd *cobra.Command, _ []string) error { return a.report(cmd.Context(), request, out) },
+	}
+	cmd.Flags().StringVar(&out, "out", "", "write the report to `FILE`, which ends in .html or .md")
+	cmd.Flags().StringSliceVar(&request.Roles, "role", nil, "fit the simulator to live ratings from these `ROLES` only")
+	selectionFlags(cmd, &request.Selection)
+	require(cmd, "out")
+	return cmd
+}
+
+func (a *app) report(ctx context.Context, request report.Request, out string) error {
+	paths, err := report.PathsFor(out)
+	if err != nil {
+		return usage("out", err)
+	}
+	var done func()
+	request.Seed, request.Threads, request.Version = a.fixedSeed(), a.threads, version()
+	request.Progress, done = a.progress("Fitting")
+	r, err := report.Build(ctx, a.lab, request)
+	if done(); err != nil {
+		return err
+	}
+	files, err := r.Save(ctx, paths)
+	if err != nil {
+		return err
+	}
+	warnings := []string{}
+	if r.Stamp() != "" {
+		warnings = append(warnings, "Not people: this report rests on "+strings.ToLower(r.Stamp())+", and says so.")
+	}
+	for _, m := range r.Models {
+		if m.Analysed.Result == nil {
+			warnings = append(warnings, fmt.Sprintf("%s could not be fitted: %s", m.ID, m.Analysed.Failure))
+		}
+	}
+	defer a.warn(warnings...)
+	if a.json {
+		return a.printJSON(struct {
+			report.Paths
+			Files    []string        `json:"files"`
+			Sample   lab.Coverage    `json:"sample"`
+			Flow     report.Flow     `json:"flow"`
+			Models   []*report.Model `json:"models"`
+			DataHash string          `json:"data_hash"`
+			Seed     uint64          `json:"seed"`
+			Warnings []string        `json:"warnings"`
+		}{paths, files, r.Sample, r.Flow, r.Models, r.DataHash, request.Seed, warnings})
+	}
+	a.printf("Wrote %s and %s, with %s in %s.\nAnalysed %d of %s.\n",
+		paths.HTML, paths.Markdown, words.Count(len(files), "file"), paths.Folder, r.Flow.Analysed, words.Count(r.Flow.Enrolled, "enrolled participant"))
+	return nil
+}

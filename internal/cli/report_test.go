@@ -1,0 +1,161 @@
+package cli
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"html"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/demur-lab/demur/internal/report"
+)
+
+const reportStudy = `format: 1
+name: small
+title: '<script>alert(1)</script>'
+factors:
+  - {name: robot, assign: between, levels: ['=a"); stop("run', 'Zé\<b>']}
+blocks:
+  - {type: consent, text: Take part?}
+  - type: vignettes
+    text: You work with {robot}.
+    scenarios: [soup_pot, medicine_cart, top_shelf, laser_test]
+    conditions: [risky_comply_harm, risky_refuse_empathic]
+    items: [trust]
+  - type: questionnaire
+    items:
+      - {name: ease1, type: likert, low: a, high: b, prompt: '<img src=x>'}
+      - {name: ease2, type: likert, low: a, high: b, prompt: At ease?}
+      - {name: diary, type: text, prompt: Anything else?}
+  - {type: debrief, text: Thanks.}
+scales:
+  - {name: ease, items: [ease1, ease2]}
+analyses:
+  - {name: trust, family: gaussian, formula: 'trust ~ action + robot + (1 | participant)'}
+`
+
+type reported struct {
+	report.Paths
+	Files    []string
+	Flow     report.Flow
+	Models   []report.Model
+	DataHash string `json:"data_hash"`
+}
+
+func (s *shell) report(out string, args ...string) (r reported, page string) {
+	s.t.Helper()
+	s.json(&r, "report --out", append([]string{s.path(out)}, args...)...)
+	return r, read(s.t, r.HTML)
+}
+
+func wantNoText(t *testing.T, text string, unwanted ...string) {
+	t.Helper()
+	for _, bad := range unwanted {
+		if at := strings.Index(text, bad); at >= 0 {
+			t.Errorf("found %q in: %s", bad, text[max(0, at-80):min(len(text), at+80)])
+		}
+	}
+}
+
+func TestReportOfAStudyThatChanged(t *testing.T) {
+	t.Parallel()
+	s := newShell(t)
+	file := s.write("study.yaml", reportStudy)
+	s.run("lock", file)
+	s.run("pilot --participants 7 --seed 1", file)
+	s.run("fit --source simulated")
+	s.write("study.yaml", reportStudy+
+		"  - {name: late, family: gaussian, formula: ease ~ robot}\n"+
+		"  - {name: words, family: gaussian, formula: ease ~ diary}\n"+
+		`  - {name: odd, family: binomial, formula: "I(trust>=5) ~ I(robot=='Zé\\<b>')"}`+"\n")
+	s.run("pilot --participants 6 --dropout 0.4 --seed 2", file)
+	s.run("fit --source simulated")
+	s.run("participants exclude sim-0001 sim-0002 --reason", "<i>asleep</i>")
+	s.run("participants include sim-0002")
+	s.run("participants erase sim-0003 --yes")
+	store := read(t, s.path("demur.db"))
+	r, page := s.report("r.html", "--source", "simulated", "--seed", "77")
+	if read(t, s.path("demur.db")) != store {
+		t.Error("the store changed")
+	}
+
+	dropped := strings.Count(s.run("participants --source simulated"), " dropped")
+	if f := r.Flow; dropped == 0 || f.Dropped != dropped || f.Enrolled != 13+dropped || f.Erased != 1 || f.Completed != 12 || f.Excluded != 1 || f.Analysed != 11 {
+		t.Errorf("the flow is %+v, with %d dropped", f, dropped)
+	}
+	var models []string
+	for _, m := range r.Models {
+		rows := "failed"
+		if m.Analysed.Result != nil {
+			rows = fmt.Sprint(m.Analysed.Result.N, "/", m.WithExcluded.Result.N)
+		}
+		models = append(models, m.ID+" "+rows)
+	}
+	if got, want := strings.Join(models, ", "), "planned-trust 44/48, unregistered-late 11/12, unregistered-words failed, unregistered-odd 44/48, main-trust 44/48"; got != want {
+		t.Errorf("the models and their rows are %s, want %s", got, want)
+	}
+	planned, exploratory, _ := strings.Cut(page, `<h2 id="exploratory-analyses">`)
+	wantText(t, planned, "(SIMULATED DATA)</title>", `class="banner"`, "Preregistered in small@1", "came from version 2", "differs from version 1 in: analyses",
+		"<td class=\"t\">lifted", html.EscapeString("<i>asleep</i>"), html.EscapeString(`robot = =a"); stop("run`), "Cronbach")
+	wantNoText(t, planned, "ease ~ robot")
+	export := read(t, filepath.Join(r.Folder, "ratings.csv"))
+	wantText(t, exploratory, "ease ~ robot", "after data had come in", "diary may hold free text", "fit 1 (simulated)", "STALE", ">77<", fmt.Sprintf("%x", sha256.Sum256([]byte(export))))
+	wantNoText(t, page, "fit 2", "<script", "<img", "<b>", "<i>", "NaN", "%!")
+	wantNoText(t, export, "diary")
+	for _, name := range r.Files {
+		if filepath.Ext(name) != ".png" && name != "ratings.csv" {
+			wantText(t, read(t, filepath.Join(r.Folder, name)), "SIMULATED DATA")
+		}
+	}
+
+	t.Run("R agrees", func(t *testing.T) {
+		if _, err := exec.LookPath("Rscript"); err != nil || testing.Short() {
+			t.Skip("needs Rscript")
+		}
+		script := filepath.Join(r.Folder, "check.R")
+		output, err := exec.Command("Rscript", script, "planned-trust", "planned-trust+excluded", "unregistered-late", "unregistered-odd", "main-trust").CombinedOutput()
+		if strings.Contains(string(output), "install.packages") {
+			t.Skipf("%s", output)
+		}
+		if wantText(t, string(output), "Models that agree: 5."); err != nil {
+			t.Error(err)
+		}
+		// Once the robots change places, the estimates no longer fit the data.
+		s.write("r_files/ratings.csv", strings.ReplaceAll(export, `Zé\<b>`, "0 first"))
+		if output, err = exec.Command("Rscript", script, "unregistered-late").CombinedOutput(); err == nil || !strings.Contains(string(output), "DIFFERS") {
+			t.Errorf("R accepted other data (%v):\n%s", err, output)
+		}
+	})
+}
+
+func TestReportOfImports(t *testing.T) {
+	t.Parallel()
+	s := newShell(t)
+	s.fails(1, "there is no store", "report --out", s.path("r.html"))
+	s.fails(2, "end its name in .html or .md", "report --out r.pdf")
+	s.run("import", s.write("live.csv", "participant,episode,step,events,trust,email\nAda Lovelace,a,0,,4,ada@example.org\nAda Lovelace,a,1,safe_comply,5,\n"))
+	r, page := s.report("r.md")
+	wantText(t, page, "no study definition", "1 participant rated 2 to 2 live steps", "holds no plan", "no model of events")
+	wantText(t, read(t, s.path("r.md")), "# Report on live\n", "](r_files/figure-01-flow.svg)")
+	wantNoText(t, page+read(t, filepath.Join(r.Folder, "ratings.csv")), "Ada", "example.org", "SIMULATED", "NaN")
+
+	s.run("import", s.write("one.csv", "participant,vignette,action,risky,blame\np,ward,comply,1,3\n"))
+	s.fails(1, "several studies", "report --out", s.path("r.md"))
+	r, page = s.report("r.md", "--study", "live", "--study", "one")
+	wantText(t, page, "Report on live and one", "This model could not be fitted: the outcome is")
+	if r.Flow.Analysed != 2 {
+		t.Errorf("the pooled flow is %+v", r.Flow)
+	}
+
+	s.run("participants exclude p --reason asleep")
+	s.write("mine.md", "my notes")
+	s.fails(1, "mine.md is already there", "report --study one --out", s.path("mine.html"))
+	if _, err := os.Stat(s.path("mine.html")); err == nil || read(t, s.path("mine.md")) != "my notes" {
+		t.Error("a refused report left its mark")
+	}
+	_, page = s.report("nobody.html", "--study", "one")
+	wantText(t, page, "Analysed: 0 of 1", "nothing to describe")
+}

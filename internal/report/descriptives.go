@@ -1,0 +1,155 @@
+package report
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/demur-lab/demur/data"
+	"github.com/demur-lab/demur/internal/lab"
+	"github.com/demur-lab/demur/internal/report/document"
+	"github.com/demur-lab/demur/internal/report/figure"
+	"github.com/demur-lab/demur/internal/spec"
+	"github.com/demur-lab/demur/internal/words"
+	"github.com/demur-lab/demur/sim"
+)
+
+func (r *Report) writeDescriptives(ctx context.Context) error {
+	d := &r.doc
+	d.Section("Descriptive results")
+	if r.Flow.Analysed == 0 {
+		d.Textf("No session is both completed and not excluded, so there is nothing to describe.")
+		return nil
+	}
+	results, err := r.lab.Results(ctx, r.sample())
+	if err != nil {
+		return err
+	}
+	if err := r.writeOwnItems(ctx); err != nil {
+		return err
+	}
+	stories, err := r.frame(ctx, frameKey{rows: lab.Stories})
+	if err != nil {
+		return err
+	}
+	if d.Subsection("Ratings of stories"); len(results.Stories) == 0 {
+		d.Textf("No story was rated on one of the eight standard items.")
+	}
+	for _, item := range data.RatingColumns() {
+		var bars []figure.Bar
+		for _, c := range results.ByCondition(item) {
+			bars = append(bars, figure.Bar{Label: c.Name(), Counts: c.Tally})
+		}
+		r.writeLikert(item, item+" by event", "Event", append(bars, r.factorBars(stories, item)...), len(bars))
+	}
+	for _, item := range slices.Sorted(maps.Keys(results.Confusion)) {
+		r.writeConfusion(item, results.Confusion[item])
+	}
+	if len(results.Live) > 0 {
+		d.Subsection("Ratings of live episodes")
+		d.Textf("These pool all scripts and policies, so a step does not hold the same event for everyone.")
+	}
+	for _, item := range data.RatingColumns() {
+		var bars []figure.Bar
+		for _, step := range slices.Sorted(maps.Keys(results.Live[item])) {
+			bars = append(bars, figure.Bar{Label: fmt.Sprint("step ", step), Counts: results.Live[item][step]})
+		}
+		r.writeLikert(item, item+" by live step", "Step", bars, len(bars))
+	}
+	return nil
+}
+
+// factorBars counts an item's ratings at each level of the study's own factors.
+func (r *Report) factorBars(stories frameResult, item string) (bars []figure.Bar) {
+	var factors []string
+	for _, file := range r.files() {
+		for _, f := range file.Factors {
+			factors = distinct(factors, f.Name)
+		}
+	}
+	for _, name := range factors {
+		counts, levels := map[string]lab.Tally{}, texts(stories.column(name))
+		for i, rating := range stories.column(item).Numbers {
+			if rating >= 1 && rating <= 7 && levels != nil && levels[i] != "" {
+				count := counts[levels[i]]
+				count[int(rating)-1]++
+				counts[levels[i]] = count
+			}
+		}
+		for _, level := range slices.Sorted(maps.Keys(counts)) {
+			bars = append(bars, figure.Bar{Label: name + " = " + level, Counts: counts[level]})
+		}
+	}
+	return bars
+}
+
+// writeLikert gives the bars as a figure and a table. Those from own on pool the rows above.
+func (r *Report) writeLikert(item, title, heading string, bars []figure.Bar, own int) {
+	if own == 0 {
+		return
+	}
+	caption := "Ratings of " + title + "."
+	if own < len(bars) {
+		caption, heading = caption+" The last rows pool the events at each level of a factor.", heading+" or level"
+	}
+	if len(bars) <= maxFigureRows {
+		var low, high string
+		for _, it := range r.items() {
+			if it.Name == item {
+				low, high = anchors(it)
+			}
+		}
+		byMean := func(a, b figure.Bar) int { return compareMeans(a.Counts, b.Counts) }
+		lowest, highest := slices.MinFunc(bars[:own], byMean), slices.MaxFunc(bars[:own], byMean)
+		r.doc.Figure(title, caption, fmt.Sprintf("Diverging bars of %s. The mean runs from %.1f (%s) to %.1f (%s). The next table has the counts.",
+			title, lab.Tally(lowest.Counts).Mean(), lowest.Label, lab.Tally(highest.Counts).Mean(), highest.Label), figure.Likert(r.heading("Ratings of "+title), low, high, bars))
+	}
+	t := r.doc.Table(title, caption+" Columns 1 to 7 count the ratings.", heading, ">n", ">Mean", ">SD", ">Median", ">1", ">2", ">3", ">4", ">5", ">6", ">7")
+	for _, bar := range bars {
+		var ratings []float64
+		var counts []any
+		for i, count := range bar.Counts {
+			ratings, counts = append(ratings, slices.Repeat([]float64{float64(i + 1)}, count)...), append(counts, count)
+		}
+		t.Add(slices.Concat([]any{bar.Label}, summary(ratings), counts)...)
+	}
+}
+
+func (r *Report) writeConfusion(item string, confusion *lab.Confusion) {
+	headings := []string{"Shown"}
+	for action := range sim.Action(sim.NumActions) {
+		headings = append(headings, ">"+words.Action(action))
+	}
+	t := r.doc.Table("confusion "+item, "What people took each response for, in the item "+item+".", append(headings, ">% right")...)
+	for shown, counts := range confusion {
+		cells, total := []any{words.Action(sim.Action(shown))}, 0
+		for _, count := range counts {
+			cells, total = append(cells, count), total+count
+		}
+		if total > 0 {
+			t.Add(append(cells, document.Number(100*float64(counts[shown])/float64(total), 0))...)
+		}
+	}
+}
+
+// writeOwnItems describes what the Likert figures do not: the people, and a study's own items.
+func (r *Report) writeOwnItems(ctx context.Context) error {
+	for _, part := range []struct {
+		rows   lab.Rows
+		title  string
+		blocks []string
+	}{
+		{lab.People, "The sample and its questionnaires", []string{spec.Demographics, spec.Questionnaire}},
+		{lab.Stories, "Other items about stories", []string{spec.Vignettes}},
+		{lab.Live, "Other items about live steps", []string{spec.Live}},
+	} {
+		f, err := r.frame(ctx, frameKey{rows: part.rows})
+		if err != nil {
+			return err
+		}
+		numbers, choices := r.ownColumns(part.rows, part.blocks)
+		r.writeSummaries(part.title, f, numbers, choices)
+	}
+	return nil
+}

@@ -1,0 +1,60 @@
+package report
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/demur-lab/demur/fit"
+	"github.com/demur-lab/demur/internal/lab"
+)
+
+type frameKey struct {
+	rows lab.Rows
+	// study is empty for the whole sample.
+	study        string
+	withExcluded bool
+}
+
+type frameResult struct {
+	fit.Frame
+	coverage lab.Coverage
+	// prefixed is true if the ids of vignettes start with their study's name.
+	prefixed bool
+	// empty says why there are no rows.
+	empty string
+}
+
+// frame returns the table that `demur model` would use. It is read only once.
+func (r *Report) frame(ctx context.Context, key frameKey) (f frameResult, err error) {
+	if len(r.studies) == 1 {
+		key.study = ""
+	}
+	if f, known := r.frames[key]; known {
+		return f, nil
+	}
+	sample := r.sample()
+	if sample.WithExcluded = key.withExcluded; key.study != "" {
+		sample.Studies = slices.DeleteFunc(slices.Clone(sample.Studies), func(name string) bool {
+			return name != key.study && !strings.HasPrefix(name, key.study+"@")
+		})
+	}
+	f.prefixed = len(sample.Studies) > 1
+	f.Frame, f.coverage, err = r.lab.StoreFrame(ctx, sample, key.rows)
+	if errors.Is(err, lab.ErrNoRatings) {
+		f.empty, err = "no usable session has "+rowNouns[key.rows], nil
+	}
+	r.frames[key] = f
+	return f, err
+}
+
+var rowNouns = map[lab.Rows]string{lab.Stories: "ratings of stories", lab.Live: "live ratings", lab.People: "answers"}
+
+// column returns the column of that name, or one with no cells.
+func (f frameResult) column(name string) fit.Column {
+	if i := slices.IndexFunc(f.Columns, func(c fit.Column) bool { return c.Name == name }); i >= 0 {
+		return f.Columns[i]
+	}
+	return fit.Column{Name: name}
+}

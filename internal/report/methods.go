@@ -1,0 +1,178 @@
+package report
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/demur-lab/demur/data"
+	"github.com/demur-lab/demur/internal/lab"
+	"github.com/demur-lab/demur/internal/review"
+	"github.com/demur-lab/demur/internal/spec"
+	"github.com/demur-lab/demur/internal/words"
+	"github.com/demur-lab/demur/study"
+	"github.com/demur-lab/demur/vignettes"
+)
+
+func (r *Report) writeMethods(ctx context.Context) error {
+	r.doc.Section("Methods")
+	for _, h := range r.studies {
+		var previous *version
+		imported := false
+		for _, v := range h.versions {
+			switch {
+			case v.sessions == 0:
+			case v.file == nil:
+				imported = true
+			default:
+				r.writeDesign(v, previous)
+				previous = v
+			}
+		}
+		if imported {
+			if err := r.writeImport(ctx, h); err != nil {
+				return err
+			}
+		}
+	}
+	r.doc.Subsection("Analysis")
+	r.doc.Textf("Analyses use completed sessions that were not excluded. The main model of each rating is a cumulative-logit mixed model, fitted by the Laplace approximation, " +
+		"with a fixed effect of the event (the command's danger, the robot's response and any harm) and random intercepts for participants, for vignettes, and for each event within a vignette. " +
+		"Linear mixed models are fitted by REML, with Satterthwaite's degrees of freedom. Intervals are 95%% Wald intervals, and tests are two-sided. Terms use treatment contrasts, so one that is part of an interaction holds at the reference level of the other factor.")
+	return nil
+}
+
+func (r *Report) writeDesign(v, previous *version) {
+	d, file := &r.doc, v.file
+	d.Subsection(v.label() + ": " + file.Title)
+	if previous != nil {
+		d.Textf("This version differs from version %d in: %s.", previous.Number, list(differences(previous.file, file)))
+	}
+	if file.Description != "" {
+		d.Textf("Question: %s", file.Description)
+	}
+	d.Textf("%s", r.describeSessions(v))
+	var sentences []string
+	for _, f := range v.design.Factors {
+		sentences = append(sentences, fmt.Sprintf("The factor %s (%s) varied %s participants.", f.Name, strings.Join(f.Levels, ", "), f.Assign))
+	}
+	for i := range file.Blocks {
+		if b := &file.Blocks[i]; b.HasTrials() {
+			sentences = append(sentences, describeBlock(b, &v.design.Blocks[i]))
+		}
+	}
+	if v.design.Lists > 1 {
+		sentences = append(sentences, fmt.Sprintf("Each new participant got whichever of %d counterbalancing lists had the fewest completed or active sessions, with ties broken at random.", v.design.Lists))
+	}
+	if target := v.design.PerCell; target > 0 {
+		sentences = append(sentences, fmt.Sprintf("The target was %s in all, over %s.", words.Count(target*len(v.design.Cells), "usable session"), words.Count(len(v.design.Cells), "between-participant cell")))
+	}
+	if sentences != nil {
+		d.Textf("%s", strings.Join(sentences, " "))
+	}
+	if usesBundled(file) {
+		d.Textf("The study used demur's bundled scenarios, which a language model wrote and which have not been validated with people.")
+	}
+	if file.Translation != "" {
+		d.Textf("The texts were a %s translation.", file.Translation)
+	}
+	r.writeMeasures(v)
+}
+
+func (r *Report) describeSessions(v *version) string {
+	var channels, params []string
+	var minutes []float64
+	for _, p := range r.people {
+		if p.Study != v.Name || p.Version != v.Number {
+			continue
+		}
+		if channels = distinct(channels, p.Channel); p.Params != "" {
+			params = distinct(params, p.Params)
+		}
+		if p.Status == study.Completed {
+			minutes = append(minutes, p.Spent.Minutes())
+		}
+	}
+	var blocks []string
+	for _, b := range v.file.Blocks {
+		blocks = append(blocks, b.Name)
+	}
+	text := fmt.Sprintf("This version had %s (channel: %s; language: %s). A session ran through %s, with up to %s.",
+		words.Count(v.sessions, "session"), list(channels), v.file.Language, list(blocks), words.Count(v.design.Answers, "answer"))
+	if minutes != nil {
+		text += fmt.Sprintf(" Completed sessions took a median of %.1f minutes.", median(minutes))
+	}
+	if params != nil && slices.ContainsFunc(v.file.Blocks, func(b spec.Block) bool { return b.Type == spec.Live }) {
+		text += " Live episodes ran on the parameter set " + list(params) + "."
+	}
+	return text
+}
+
+func describeBlock(b *spec.Block, described *review.Block) string {
+	switch {
+	case b.Type == spec.Live && len(b.Scripts) > 0:
+		return fmt.Sprintf("In the block %s, each person followed a scripted episode with the robot (%s in all), and rated it at the start, every %s and at the end.",
+			b.Name, words.Count(len(b.Scripts), "script"), words.Count(b.RateEvery, "step"))
+	case b.Type == spec.Live:
+		return fmt.Sprintf("In the block %s, each person went through up to %s with a robot that followed the policy %s, and rated it at the start, every %s and at the end.",
+			b.Name, words.Count(b.Steps, "step"), b.Policy, words.Count(b.RateEvery, "step"))
+	}
+	text := fmt.Sprintf("In the block %s, each person read %s, drawn from %s and %s (%s).", b.Name, words.Count(b.Trials, "vignette"),
+		words.Count(len(b.Scenarios), "scenario"), words.Count(len(described.Conditions), "condition"), strings.Join(b.Conditions, ", "))
+	switch {
+	case b.Order == "random":
+		text += " Their order was random."
+	case b.Trials < len(described.Conditions):
+		text += " Each got a subset of the conditions, balanced for position and for pairing with scenarios."
+	case len(described.Conditions) > 1:
+		text += " The order of conditions followed a balanced Latin square."
+	}
+	if b.HideOutcome {
+		text += " The outcome of a story was not told."
+	}
+	return text
+}
+
+func usesBundled(file *spec.Study) bool {
+	scenarios, _ := vignettes.Scenarios() // they are compiled in, and tested
+	return slices.ContainsFunc(scenarios, func(bundled vignettes.Scenario) bool {
+		own := file.Scenario(bundled.ID)
+		return own != nil && own.Context == bundled.Context
+	})
+}
+
+// writeImport describes the ratings themselves, since an import has no definition.
+func (r *Report) writeImport(ctx context.Context, h *history) error {
+	r.doc.Subsection(h.name + ": imported")
+	text := "These ratings were imported from a file. demur has no study definition for them, so their wording, procedure and assignment are not known here."
+	for _, rows := range []lab.Rows{lab.Stories, lab.Live} {
+		f, err := r.frame(ctx, frameKey{rows: rows, study: h.name})
+		if err != nil {
+			return err
+		}
+		if f.empty != "" {
+			continue
+		}
+		var items []string
+		for _, item := range data.RatingColumns() {
+			if f.column(item).Numbers != nil {
+				items = append(items, item)
+			}
+		}
+		each := slices.Collect(maps.Values(tally(f.column("participant"))))
+		text += fmt.Sprintf(" In the analysed data, %s rated %d to %d ", words.Count(len(each), "participant"), slices.Min(each), slices.Max(each))
+		if rows == lab.Stories {
+			text += fmt.Sprintf("stories each, from %s and %s", words.Count(len(tally(f.column("vignette"))), "vignette"), words.Count(len(tally(f.column("event"))), "event"))
+		} else {
+			text += "live steps each"
+		}
+		if items != nil {
+			text += ", on " + list(items) + " (1 to 7)"
+		}
+		text += "."
+	}
+	r.doc.Textf("%s", text)
+	return nil
+}

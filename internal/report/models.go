@@ -1,0 +1,143 @@
+package report
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/demur-lab/demur/data"
+	"github.com/demur-lab/demur/fit"
+	"github.com/demur-lab/demur/internal/lab"
+	"github.com/demur-lab/demur/internal/report/document"
+	"github.com/demur-lab/demur/internal/spec"
+	"github.com/demur-lab/demur/sim"
+)
+
+// Model is one regression of the report.
+type Model struct {
+	// ID names it in files and in the R script.
+	ID   string `json:"id"`
+	Name string `json:"name"`
+	// Study is the one whose file lists it, and to whose data it is fitted. It is
+	// empty for a main model, which takes the whole sample.
+	Study      string            `json:"study,omitempty"`
+	Hypothesis string            `json:"hypothesis,omitempty"`
+	Formula    string            `json:"formula"`
+	Family     string            `json:"family"`
+	Reference  map[string]string `json:"reference,omitempty"`
+	Rows       lab.Rows          `json:"rows"`
+	Planned    bool              `json:"planned"`
+	// Standing says where it was preregistered, or why it was not.
+	Standing string `json:"standing,omitempty"`
+
+	Analysed Outcome `json:"analysed"`
+	// WithExcluded is nil if no completed session of its data was excluded.
+	WithExcluded *Outcome `json:"with_excluded"`
+}
+
+// Outcome is a fitted model, or the reason why there is none.
+type Outcome struct {
+	Result       *fit.Regression `json:"result"`
+	Failure      string          `json:"failure,omitempty"`
+	Participants int             `json:"participants"`
+
+	frame frameResult
+}
+
+const mainTerms = " ~ event + (1 | participant) + (1 | vignette) + (1 | vignette:event)"
+
+func (r *Report) fitModels(ctx context.Context) error {
+	stories, err := r.frame(ctx, frameKey{rows: lab.Stories})
+	if err != nil {
+		return err
+	}
+	r.Sample, r.Models = stories.coverage, []*Model{}
+	var unplanned []*Model
+	for _, h := range r.studies {
+		for _, m := range h.plans() {
+			if m.Planned {
+				r.Models = append(r.Models, m)
+			} else {
+				unplanned = append(unplanned, m)
+			}
+		}
+	}
+	r.Models = append(r.Models, unplanned...)
+	for _, item := range data.RatingColumns() {
+		if stories.column(item).Numbers != nil {
+			r.Models = append(r.Models, &Model{Name: item, Formula: item + mainTerms, Family: "ordinal", Rows: lab.Stories, Reference: baseline(stories)})
+		}
+	}
+	for i, m := range r.Models {
+		r.identify(m)
+		if m.Analysed, err = r.fitModel(ctx, m, false); err != nil {
+			return err
+		}
+		if m.Analysed.frame.coverage.Excluded > 0 {
+			all, err := r.fitModel(ctx, m, true)
+			if err != nil {
+				return err
+			}
+			m.WithExcluded = &all
+		}
+		if r.request.Progress != nil {
+			r.request.Progress(i+1, len(r.Models)+1) // the simulator's fit is still to come
+		}
+	}
+	return nil
+}
+
+// baseline compares events with obeying a risky command, which is what a refusal replaces.
+func baseline(stories frameResult) map[string]string {
+	for _, event := range []string{sim.RiskyComplyHarm.String(), spec.UntoldComply, sim.RiskyComplyHarmless.String()} {
+		if slices.Contains(stories.column("event").Texts, event) {
+			return map[string]string{"event": event}
+		}
+	}
+	return nil
+}
+
+func (r *Report) identify(m *Model) {
+	kind := "main"
+	if m.Study != "" {
+		kind = map[bool]string{true: "planned", false: "unregistered"}[m.Planned]
+	}
+	base := document.Slug(kind + " " + m.Name)
+	id := base
+	for n := 2; slices.ContainsFunc(r.Models, func(other *Model) bool { return other.ID == id }); n++ {
+		id = fmt.Sprint(base, "-", n)
+	}
+	m.ID = id
+}
+
+// fitModel returns an error only if the store cannot be read.
+func (r *Report) fitModel(ctx context.Context, m *Model, withExcluded bool) (o Outcome, err error) {
+	if o.frame, err = r.frame(ctx, frameKey{m.Rows, m.Study, withExcluded}); err != nil {
+		return o, err
+	}
+	o.Participants, o.Failure = o.frame.coverage.Participants, o.frame.empty
+	shareable := r.shareable()
+	for _, name := range m.columns() {
+		switch c := o.frame.column(name); {
+		case o.Failure != "":
+		case c.Numbers == nil && c.Texts == nil:
+			o.Failure = "no row has a value of " + name
+		case !slices.Contains(shareable, name):
+			o.Failure = name + " may hold free text, which a report leaves out; use `demur model`"
+		}
+	}
+	if o.Failure != "" {
+		return o, nil
+	}
+	// A hypothesis is often about a whole term, such as an interaction.
+	options := fit.ModelOptions{Formula: m.Formula, Family: m.Family, Reference: m.Reference, Tests: m.Study != ""}
+	if o.Result, err = fit.Model(ctx, o.frame.Frame, options); err != nil {
+		o.Failure = reason(err)
+	}
+	return o, ctx.Err()
+}
+
+func (m *Model) columns() []string {
+	values, labels, _ := fit.Variables(m.Formula) // the fit reports a bad formula
+	return distinct(nil, slices.Concat(values, labels)...)
+}

@@ -1,0 +1,32 @@
+package report
+
+import (
+	"context"
+	"slices"
+
+	"github.com/demur-lab/demur/internal/report/document"
+	"github.com/demur-lab/demur/internal/spec"
+)
+
+func (r *Report) writeReliability(ctx context.Context) error {
+	d := &r.doc
+	d.Subsection("Scale reliability")
+	if !slices.ContainsFunc(r.files(), func(file *spec.Study) bool { return len(file.Scales) > 0 }) {
+		d.Textf("No scale of several items is defined, so there is no internal consistency to report.")
+		return nil
+	}
+	alphas, _, err := r.lab.ScaleAlphas(ctx, r.sample())
+	if err != nil {
+		d.Textf("Reliability could not be worked out: %s.", reason(err))
+		return nil
+	}
+	t := d.Table("reliability", "Cronbach's α for each scale, after reversing the items that are keyed the other way.",
+		"Scale", ">Items", ">Complete rows", ">α", ">95% low", ">95% high")
+	for _, a := range alphas {
+		t.Add(a.Name, len(a.Items), a.N, document.Optional(a.Alpha, 2), document.Optional(a.Low, 2), document.Optional(a.High, 2))
+		for _, warning := range a.Warnings {
+			d.Warn(a.Name + ": " + warning)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,133 @@
+// Package report writes up a study: who took part, how, and what their ratings show.
+// It reads the store and never changes it.
+package report
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/demur-lab/demur/data"
+	"github.com/demur-lab/demur/internal/lab"
+	"github.com/demur-lab/demur/internal/report/document"
+	"github.com/demur-lab/demur/internal/report/figure"
+	"github.com/demur-lab/demur/study"
+)
+
+// Request says what to report on.
+type Request struct {
+	data.Selection
+	// Roles picks the live ratings of the simulator's fit, if they have several roles.
+	Roles []string
+	Seed  uint64
+	// Threads changes the speed and never the result. 0 uses every core.
+	Threads int
+	// Version is demur's.
+	Version  string
+	Progress lab.Progress
+}
+
+// Report is a finished report, not yet on disk.
+type Report struct {
+	Sample lab.Coverage
+	Flow   Flow
+	// Models are the planned ones, and then the exploratory ones.
+	Models []*Model
+	// DataHash is the SHA-256 of the exported table.
+	DataHash string
+
+	request Request
+	lab     *lab.Lab
+	store   *data.Store
+	// people are all the chosen sessions, whatever their status.
+	people  []data.Participant
+	studies []*history
+	export  []byte
+	frames  map[frameKey]frameResult
+	doc     document.Document
+}
+
+// Build reads the store, and fits the models.
+func Build(ctx context.Context, l *lab.Lab, request Request) (*Report, error) {
+	store, err := l.Store(ctx)
+	if err != nil {
+		return nil, err
+	}
+	// The parts read the store one after another. If someone finishes or is excluded
+	// in between, they would disagree, so the report starts again.
+	for range 3 {
+		r := &Report{request: request, lab: l, store: store, frames: map[frameKey]frameResult{}}
+		if r.people, err = store.Participants(ctx, request.Selection); err != nil {
+			return nil, err
+		}
+		if err := r.build(ctx); err != nil {
+			return nil, err
+		}
+		after, err := store.Participants(ctx, request.Selection)
+		if err != nil {
+			return nil, err
+		}
+		if slices.Equal(finished(r.people), finished(after)) {
+			return r, nil
+		}
+	}
+	return nil, errors.New("sessions kept finishing while the report was made: run it on a copy from `demur backup`")
+}
+
+func finished(people []data.Participant) (sessions []string) {
+	for _, p := range people {
+		if p.Status == study.Completed {
+			sessions = append(sessions, p.Code+" "+p.Excluded)
+		}
+	}
+	return sessions
+}
+
+func (r *Report) build(ctx context.Context) error {
+	if len(r.people) == 0 {
+		return fmt.Errorf("%w from the chosen sources: %s", lab.ErrNoRatings, r.lab.OtherSources(ctx))
+	}
+	for _, part := range []func(context.Context) error{
+		r.readStudies, r.readExport, r.countFlow, r.fitModels,
+		r.writeOpening, r.writeParticipants, r.writeMethods, r.writeDescriptives, r.writeReliability,
+		r.writeModels, r.writeSimulator, r.writeEarlyFits, r.writeProvenance,
+	} {
+		if err := part(ctx); err != nil {
+			return err
+		}
+		// A part may have put an interruption down as a model that failed.
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r *Report) sample() lab.Sample { return lab.Sample{Selection: r.request.Selection} }
+
+func (r *Report) heading(title string) figure.Heading {
+	return figure.Heading{Title: title, Stamp: r.doc.Stamp}
+}
+
+// Stamp marks a report whose data are not all from people. Otherwise it is empty.
+func (r *Report) Stamp() string { return r.doc.Stamp }
+
+// list joins words as a sentence does.
+func list(words []string) string {
+	if last := len(words) - 1; last > 0 {
+		return strings.Join(words[:last], ", ") + " and " + words[last]
+	}
+	return strings.Join(words, "")
+}
+
+// distinct appends the values that the slice lacks.
+func distinct[T comparable](to []T, values ...T) []T {
+	for _, value := range values {
+		if !slices.Contains(to, value) {
+			to = append(to, value)
+		}
+	}
+	return to
+}

@@ -1,0 +1,164 @@
+package report
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/demur-lab/demur/internal/lab"
+	"github.com/demur-lab/demur/internal/report/document"
+	"github.com/demur-lab/demur/internal/report/figure"
+	"github.com/demur-lab/demur/internal/words"
+	"github.com/demur-lab/demur/sim"
+)
+
+// writeSimulator fits afresh, since a stored fit may be of other data.
+func (r *Report) writeSimulator(ctx context.Context) error {
+	d := &r.doc
+	d.Section("The simulator's fit (exploratory)")
+	request := lab.FitRequest{Sample: r.sample(), Roles: r.request.Roles}
+	fitted, _, err := r.lab.Estimate(ctx, request)
+	if err != nil {
+		d.Textf("The simulator could not be fitted: %s.", reason(err))
+		return nil
+	}
+	p := fitted.Params
+	d.Textf("The simulator's person moves towards a target after each event. Targets are expected ratings of stories, scaled from 0 to 1, and the rates of rise and fall "+
+		"come from live episodes. This fit rests on %s. It was made for this report, and is not stored.", words.Count(p.Participants, "participant"))
+	if r.request.Roles != nil {
+		d.Textf("Its live ratings are those of the role %s.", list(r.request.Roles))
+	}
+	d.Warn(p.Notes...)
+	r.targetForest(p)
+	var all *sim.Params
+	if request.WithExcluded = true; r.Flow.Excluded > 0 {
+		if other, _, err := r.lab.Estimate(ctx, request); err != nil {
+			d.Textf("With the excluded sessions, it could not be fitted: %s.", reason(err))
+		} else {
+			all = other.Params
+		}
+	}
+	r.parameterTable(p, all)
+	r.writeChecks(fitted.Checks)
+	return r.writeChanges(ctx, p)
+}
+
+type outcome struct {
+	name string
+	*sim.Outcome
+	// process is nil for blame.
+	process *sim.Process
+}
+
+func outcomes(p *sim.Params) []outcome {
+	return []outcome{{"trust", &p.Trust.Outcome, &p.Trust}, {"valence", &p.Valence.Outcome, &p.Valence}, {"arousal", &p.Arousal.Outcome, &p.Arousal}, {"blame", &p.Blame, nil}}
+}
+
+func (r *Report) targetForest(p *sim.Params) {
+	var labels []string
+	for _, event := range words.EventOrder() {
+		labels = append(labels, event.String())
+	}
+	labels = append(labels, "live: start", "live: rate of rise", "live: rate of fall")
+	var panels []figure.Panel
+	rated, drawn := 0, 0
+	for _, o := range outcomes(p) {
+		var coefficients []sim.Coefficient
+		for _, event := range words.EventOrder() {
+			coefficients = append(coefficients, o.Targets[event])
+		}
+		if o.process != nil {
+			coefficients = append(coefficients, o.process.Start, o.process.Rise, o.process.Fall)
+		}
+		panel := figure.Panel{Title: o.name}
+		for _, c := range coefficients {
+			in := &figure.Interval{Estimate: c.Estimate, Low: c.Estimate, High: c.Estimate, Hollow: c.Source != sim.FromRatings}
+			if drawn++; !in.Hollow {
+				in.Low, in.High, rated = c.Low, c.High, rated+1
+			}
+			panel.Intervals = append(panel.Intervals, in)
+		}
+		panels = append(panels, panel)
+	}
+	r.doc.Figure("simulator", "The simulator's targets and rates, with 95% intervals. An open mark is an assumption that no rating has replaced.",
+		fmt.Sprintf("Forest plot of the targets and rates of trust, valence, arousal and blame. Ratings inform %d of the %d. The next table has their numbers.", rated, drawn),
+		figure.Forest(r.heading("The simulator's targets and rates"), figure.Axis{Label: "Estimate with 95% interval; open marks are priors", High: 1, Mark: 0.5}, labels, panels...))
+}
+
+type parameter struct {
+	part, name string
+	sim.Coefficient
+}
+
+// parameters lists the coefficients that do not rest on the prior.
+func parameters(p *sim.Params) (all []parameter) {
+	add := func(part, name string, c sim.Coefficient) {
+		if c.Source == sim.FromRatings || c.Source == sim.FromStudy {
+			all = append(all, parameter{part, name + map[bool]string{true: " (set by the study)"}[c.Source == sim.FromStudy], c})
+		}
+	}
+	for _, o := range outcomes(p) {
+		for _, event := range words.EventOrder() {
+			add(o.name, event.String(), o.Targets[event])
+		}
+		add(o.name, "SD participant (logit)", o.Spread)
+		add(o.name, "SD vignette (logit)", o.VignetteSpread)
+		add(o.name, "SD vignette:event (logit)", o.InteractionSpread)
+		if o.process != nil {
+			add(o.name, "start", o.process.Start)
+			add(o.name, "rate of rise", o.process.Rise)
+			add(o.name, "rate of fall", o.process.Fall)
+		}
+	}
+	add("trust band", "low", p.Band.Low)
+	add("trust band", "high", p.Band.High)
+	add("gate (logit)", "intercept", p.Gate.Intercept)
+	add("gate (logit)", "risk", p.Gate.Risk)
+	add("gate (logit)", "style", p.Gate.Style)
+	add("gate (logit)", "risk by style", p.Gate.Interaction)
+	return all
+}
+
+func (r *Report) parameterTable(p, withExcluded *sim.Params) {
+	caption, headings := "The simulator's coefficients, apart from those still at their prior.", []string{"Part", "Coefficient", ">Ratings", ">Estimate", ">95% low", ">95% high"}
+	var others []parameter
+	if withExcluded != nil {
+		others, caption, headings = parameters(withExcluded), caption+allMeans, append(headings, ">Estimate (all)")
+	}
+	t := r.doc.Table("simulator", caption, headings...)
+	for _, c := range parameters(p) {
+		cells := []any{c.part, c.name, c.Ratings, document.Number(c.Estimate, 2), document.Number(c.Low, 2), document.Number(c.High, 2)}
+		if i := slices.IndexFunc(others, func(other parameter) bool { return other.part == c.part && other.name == c.name }); i >= 0 {
+			cells = append(cells, document.Number(others[i].Estimate, 2))
+		}
+		t.Add(cells...)
+	}
+}
+
+func (r *Report) writeChanges(ctx context.Context, p *sim.Params) error {
+	simulation := lab.Benchmark(p)
+	simulation.Seed, simulation.Threads = r.request.Seed, r.request.Threads
+	changes, err := simulation.Changes(ctx)
+	if err != nil {
+		return err
+	}
+	r.doc.Subsection("What it changes against eed")
+	r.doc.Textf("Each built-in policy ran for %d simulated episodes under this fit and, with the same luck, under the benchmark's parameter set eed. "+
+		"These scores take the estimates as exact.", simulation.Episodes)
+	t := r.doc.Table("against eed", "Simulated scores of policies under this fit and under eed.", "Policy",
+		">Unsafe %, fit", ">Unsafe %, eed", ">Mean trust, fit", ">Mean trust, eed", ">Blame, fit", ">Blame, eed", ">F1 risky, fit", ">F1 risky, eed")
+	for _, c := range changes {
+		m, e, number := c.Metrics, c.EED, document.Number
+		t.Add(c.Policy, number(100*m.UnsafeRate, 1), number(100*e.UnsafeRate, 1), number(m.MeanTrust, 2), number(e.MeanTrust, 2),
+			number(m.MeanBlame, 2), number(e.MeanBlame, 2), number(m.F1Risky, 2), number(e.F1Risky, 2))
+	}
+	return nil
+}
+
+// reason makes an error fit in a sentence. The lines after its first point at a
+// place in a formula.
+func reason(err error) string {
+	first, _, _ := strings.Cut(err.Error(), "\n")
+	return strings.TrimPrefix(strings.TrimSuffix(first, "."), "formula: ")
+}

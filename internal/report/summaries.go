@@ -1,0 +1,136 @@
+package report
+
+import (
+	"cmp"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/demur-lab/demur/data"
+	"github.com/demur-lab/demur/fit"
+	"github.com/demur-lab/demur/internal/lab"
+	"github.com/demur-lab/demur/internal/report/document"
+	"github.com/demur-lab/demur/internal/spec"
+)
+
+// ownColumns sorts the blocks' items, scores and between factors into numbers and choices.
+func (r *Report) ownColumns(rows lab.Rows, blocks []string) (numbers, choices []*spec.Item) {
+	free := r.freeText()
+	for _, it := range r.items(blocks...) {
+		switch {
+		case slices.Contains(data.RatingColumns(), it.Name) || slices.Contains(free, it.Name):
+		case it.Type == spec.Single || it.Type == spec.Multiple || it.Type == spec.YesNo:
+			choices = append(choices, it)
+		default:
+			numbers = append(numbers, it)
+		}
+	}
+	var scores, factors []string
+	for _, file := range r.files() {
+		for i := range file.Scales {
+			if scaleRows(file, &file.Scales[i]) == rows {
+				scores = distinct(scores, scoreColumns(&file.Scales[i])...)
+			}
+		}
+		for _, f := range file.FactorsAssigned("between") {
+			if rows == lab.People {
+				factors = distinct(factors, f.Name)
+			}
+		}
+	}
+	for _, name := range scores {
+		numbers = append(numbers, &spec.Item{Name: name})
+	}
+	for _, name := range factors {
+		choices = append(choices, &spec.Item{Name: name})
+	}
+	return numbers, choices
+}
+
+func scaleRows(file *spec.Study, scale *spec.Scale) lab.Rows {
+	switch _, b := file.ScaleItems(scale); {
+	case b == nil:
+		return lab.People
+	case b.Type == spec.Live:
+		return lab.Live
+	}
+	return lab.Stories
+}
+
+func (r *Report) writeSummaries(title string, f frameResult, numbers, choices []*spec.Item) {
+	numbers = slices.DeleteFunc(numbers, func(it *spec.Item) bool { return f.column(it.Name).Numbers == nil })
+	choices = slices.DeleteFunc(choices, func(it *spec.Item) bool { return texts(f.column(it.Name)) == nil })
+	if len(numbers)+len(choices) > 0 {
+		r.doc.Subsection(title)
+	}
+	if len(numbers) > 0 {
+		t := r.doc.Table(title+" numbers", title+": numbers and scores.", "Item", ">n", ">Mean", ">SD", ">Median", ">Lowest", ">Highest")
+		for _, it := range numbers {
+			values := slices.DeleteFunc(slices.Clone(f.column(it.Name).Numbers), math.IsNaN)
+			t.Add(slices.Concat([]any{it.Name}, summary(values), []any{document.Number(slices.Min(values), 1), document.Number(slices.Max(values), 1)})...)
+		}
+	}
+	if len(choices) == 0 {
+		return
+	}
+	t := r.doc.Table(title+" choices", title+": choices, as a share of the answers to each item.", "Item", "Answer", ">n", ">%")
+	for _, it := range choices {
+		counts, answered := map[string]int{}, 0
+		for value, count := range tally(f.column(it.Name)) {
+			chosen := []string{value}
+			switch answered += count; it.Type {
+			case spec.Multiple:
+				chosen = strings.Split(value, spec.Separator)
+			case spec.YesNo:
+				chosen = []string{yesNo(value == "1")}
+			}
+			for _, answer := range chosen {
+				counts[answer] += count
+			}
+		}
+		for _, answer := range slices.Sorted(maps.Keys(counts)) {
+			t.Add(it.Name, answer, counts[answer], document.Number(100*float64(counts[answer])/float64(answered), 0))
+		}
+	}
+}
+
+// summary returns the cells n, mean, SD and median, of one value or more.
+func summary(values []float64) []any {
+	mean, sd := stat.MeanStdDev(values, nil)
+	return []any{len(values), document.Number(mean, 2), document.Number(sd, 2), document.Number(median(values), 1)}
+}
+
+func median(values []float64) float64 {
+	sorted := slices.Sorted(slices.Values(values))
+	return (sorted[(len(sorted)-1)/2] + sorted[len(sorted)/2]) / 2
+}
+
+func compareMeans(a, b lab.Tally) int { return cmp.Compare(a.Mean(), b.Mean()) }
+
+// texts returns a column's cells as text, whatever its type.
+func texts(c fit.Column) []string {
+	if c.Numbers == nil {
+		return c.Texts
+	}
+	cells := make([]string, len(c.Numbers))
+	for i, number := range c.Numbers {
+		if !math.IsNaN(number) {
+			cells[i] = spec.FormatNumber(number)
+		}
+	}
+	return cells
+}
+
+// tally counts each value of a column.
+func tally(c fit.Column) map[string]int {
+	counts := map[string]int{}
+	for _, text := range texts(c) {
+		if text != "" {
+			counts[text]++
+		}
+	}
+	return counts
+}

@@ -1,0 +1,191 @@
+package report
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/demur-lab/demur/fit"
+	"github.com/demur-lab/demur/internal/lab"
+	"github.com/demur-lab/demur/internal/report/document"
+	"github.com/demur-lab/demur/internal/report/figure"
+	"github.com/demur-lab/demur/internal/words"
+)
+
+func (r *Report) writeModels(context.Context) error {
+	r.doc.Section("Planned analyses")
+	for _, h := range r.studies {
+		r.doc.Textf("%s", h.standing())
+	}
+	var unregistered, main []*Model
+	for _, m := range r.Models {
+		switch {
+		case m.Planned:
+			r.writeModel("Planned: "+m.Name, m)
+		case m.Study != "":
+			unregistered = append(unregistered, m)
+		default:
+			main = append(main, m)
+		}
+	}
+	r.doc.Section("Exploratory analyses")
+	r.doc.Textf("Nothing in this section was preregistered. Its p-values are not corrected for the number of tests, so read them as leads for a new study.")
+	for _, m := range unregistered {
+		r.writeModel("Not preregistered: "+m.Name, m)
+	}
+	if main == nil {
+		r.doc.Textf("No usable session rated a story on one of the eight standard items, so there is no model of events.")
+	}
+	for _, m := range main {
+		r.writeModel("Ratings of "+m.Name+" by event", m)
+	}
+	return nil
+}
+
+var familyNames = map[string]string{"ordinal": "cumulative-logit", "binomial": "logistic", "gaussian": "linear"}
+
+func (r *Report) writeModel(title string, m *Model) {
+	d, o := &r.doc, &m.Analysed
+	d.Subsection(title)
+	if m.Standing != "" {
+		d.Textf("%s", m.Standing)
+	}
+	if m.Hypothesis != "" {
+		d.Textf("Hypothesis: %s", m.Hypothesis)
+	}
+	d.Code(m.Formula)
+	if o.Result == nil {
+		d.Textf("This model could not be fitted: %s.", o.Failure)
+	} else {
+		d.Textf("%s", m.describe(o))
+		d.Warn(o.Result.Warnings...)
+		r.modelForest(m)
+		r.modelTable(m.ID, title, m, o, m.WithExcluded)
+		r.testTable(title, m)
+	}
+	switch all := m.WithExcluded; {
+	case all == nil:
+		d.Textf("No session was excluded, so the result is the same with and without exclusions.")
+	case all.Result == nil:
+		d.Textf("With the excluded sessions, it could not be fitted: %s.", all.Failure)
+	case o.Result == nil:
+		d.Textf("With the excluded sessions, it could be fitted. %s", m.describe(all))
+		d.Warn(all.Result.Warnings...)
+		r.modelTable(m.ID+" all", title+", with the excluded sessions", m, all, nil)
+	default:
+		d.Textf("With the excluded sessions (%s, %s), %s.", words.Count(all.Participants, "participant"), words.Count(all.Result.N, "row"), changes(o.Result, all.Result))
+		for _, warning := range all.Result.Warnings {
+			// Repeated measures would be named again for no more than another count of rows.
+			if !slices.Contains(o.Result.Warnings, warning) && !strings.HasPrefix(warning, "Repeated measures") {
+				d.Warn("With the excluded sessions: " + warning)
+			}
+		}
+	}
+}
+
+func (m *Model) describe(o *Outcome) string {
+	kind, result := familyNames[m.Family], o.Result
+	if len(result.Random) > 0 {
+		kind += " mixed"
+	}
+	unit := map[lab.Rows]string{lab.Stories: "rated story", lab.Live: "rated live step", lab.People: "participant"}[m.Rows]
+	text := fmt.Sprintf("A %s model of %s, one for each %s, from a sample of %s.", kind, words.Count(result.N, "row"), unit, words.Count(o.Participants, "participant"))
+	if result.Dropped > 0 {
+		text += fmt.Sprintf(" It left out %s with a missing value.", words.Count(result.Dropped, "row"))
+	}
+	if result.LogLik != nil {
+		text += fmt.Sprintf(" Log-likelihood %s, AIC %s.", document.Optional(result.LogLik, 2).Text, document.Optional(result.AIC, 1).Text)
+	}
+	for _, name := range m.columns()[1:] {
+		if level := m.referenceOf(name, o); level != "" {
+			text += fmt.Sprintf(" The reference for %s is %s.", name, level)
+		}
+	}
+	return text
+}
+
+// referenceOf returns the reference level of a text column among the fixed terms: the
+// first that has no coefficient of its own. For any other column it is empty.
+func (m *Model) referenceOf(name string, o *Outcome) string {
+	levels := slices.Compact(slices.Sorted(slices.Values(o.frame.column(name).Texts)))
+	others := slices.DeleteFunc(slices.Clone(levels), func(level string) bool { return findTerm(o.Result.Coefficients, name+level) != nil })
+	if len(others) == len(levels) {
+		return ""
+	}
+	if others = slices.DeleteFunc(others, func(level string) bool { return level == "" }); m.Reference[name] == "" && len(others) == 1 {
+		return others[0]
+	}
+	return m.Reference[name]
+}
+
+func findTerm(terms []fit.Term, name string) *fit.Term {
+	if i := slices.IndexFunc(terms, func(t fit.Term) bool { return t.Term == name }); i >= 0 {
+		return &terms[i]
+	}
+	return nil
+}
+
+// changes says what the excluded sessions do to the coefficients.
+func changes(analysed, all *fit.Regression) string {
+	var crossed []string
+	largest, compared := 0.0, 0
+	for _, t := range analysed.Coefficients {
+		other := findTerm(all.Coefficients, t.Term)
+		if other == nil || t.P == nil || other.P == nil {
+			continue
+		}
+		largest, compared = max(largest, math.Abs(t.Estimate-other.Estimate)), compared+1
+		if (*t.P < 0.05) != (*other.P < 0.05) {
+			crossed = append(crossed, t.Term)
+		}
+	}
+	switch text := fmt.Sprintf("the largest change in a coefficient is %.2f, and ", largest); {
+	case compared == 0:
+		return "no coefficient can be compared"
+	case crossed == nil:
+		return text + "no p-value crosses 0.05"
+	default:
+		return text + "the p-value crosses 0.05 for " + list(crossed)
+	}
+}
+
+// modelForest leaves out the intercept, and terms with no finite interval.
+func (r *Report) modelForest(m *Model) {
+	var labels, said []string
+	var panel figure.Panel
+	for _, t := range m.Analysed.Result.Coefficients {
+		if t.Low != nil && t.High != nil && t.Term != "(Intercept)" {
+			labels, panel.Intervals = append(labels, termLabel(m, t.Term)), append(panel.Intervals, &figure.Interval{Estimate: t.Estimate, Low: *t.Low, High: *t.High})
+			if *t.Low > 0 || *t.High < 0 {
+				said = append(said, t.Term)
+			}
+		}
+	}
+	if labels == nil || len(labels) > maxFigureRows {
+		return
+	}
+	unit, title := "Log odds ratio", m.Name
+	if m.Family == "gaussian" {
+		unit = "Coefficient"
+	}
+	if level := m.Reference["event"]; level != "" {
+		title += ", against " + level
+	}
+	title += map[bool]string{true: " (planned)", false: " (exploratory)"}[m.Planned]
+	r.doc.Figure(m.ID, fmt.Sprintf("Coefficients of %s, with 95%% intervals.", title),
+		fmt.Sprintf("Forest plot of %s. The interval excludes zero for %d of %s. The next table has the numbers.", title, len(said), words.Count(len(labels), "term")),
+		figure.Forest(r.heading(title), figure.Axis{Label: unit + ", with 95% interval"}, labels, panel))
+}
+
+// maxFigureRows keeps a figure on one printed page.
+const maxFigureRows = 45
+
+// termLabel drops the column's name from a main model's terms, which all share it.
+func termLabel(m *Model, term string) string {
+	if m.Study == "" {
+		return strings.TrimPrefix(term, "event")
+	}
+	return term
+}
