@@ -59,7 +59,7 @@ func TestEffectsCommand(t *testing.T) {
 	s := newShell(t)
 	const command = "effects " + effectsData + " --outcome y --by arm"
 	wantText(t, s.run(command+" --json"), `"anova"`, `"eta_squared"`, `"p_holm"`, `"hedges_g"`, "(1 | participant) + (1 | vignette)")
-	if s.run(command+" --seed 2") != s.run(command+" --seed 2") || s.run(command+" --seed 2") == s.run(command+" --seed 3") {
+	if first := s.run(command + " --seed 2"); s.run(command+" --seed 2") != first || s.run(command+" --seed 3") == first {
 		t.Error("the seed does not decide the intervals")
 	}
 	wantText(t, s.run(command+" --draws 0 --json"), `"g_low": null`, `"interval": "none"`)
