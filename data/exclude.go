@@ -2,19 +2,28 @@ package data
 
 import (
 	"context"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/demur-lab/demur/study"
 )
 
-// Exclude keeps sessions out of analyses and frees their places, or with an empty
-// reason lets them back in. It deletes nothing, and logs the change.
+// Exclude keeps sessions out of analyses and frees their places, adding to any
+// reason that they have. An empty reason lifts all of them. It deletes nothing, and logs the change.
 func (s *Store) Exclude(ctx context.Context, sessions []int64, reason string) error {
 	return s.write(ctx, func(t *tx) error {
 		for _, session := range sessions {
-			t.exec(`INSERT INTO exclusions (session_id, replaced, reason, changed_at)
-				SELECT id, excluded, ?1, ?2 FROM sessions WHERE id = ?3 AND excluded != ?1`, reason, stamp(t.now), session)
-			t.exec("UPDATE sessions SET excluded = ? WHERE id = ?", reason, session)
+			var before string
+			t.get("SELECT excluded FROM sessions WHERE id = ?", session).into(&before)
+			after := reason
+			if before != "" && reason != "" {
+				after = before + "; " + reason
+			}
+			if !slices.Contains(strings.Split(before, "; "), reason) {
+				t.exec("INSERT INTO exclusions (session_id, replaced, reason, changed_at) VALUES (?, ?, ?, ?)", session, before, after, stamp(t.now))
+				t.exec("UPDATE sessions SET excluded = ? WHERE id = ?", after, session)
+			}
 		}
 		return nil
 	})

@@ -66,7 +66,7 @@ var codePattern = regexp.MustCompile(`^(anon|imp|sim|model)-\d{4,}$`)
 func IsCode(name string) bool { return codePattern.MatchString(typedKey(name)) }
 
 // typedKey is an id as it is compared, so that P01 and p01 are one person.
-func typedKey(id string) string { return cases.Fold().String(norm.NFC.String(strings.TrimSpace(id))) }
+func typedKey(id string) string { return cases.Fold().String(norm.NFKC.String(strings.TrimSpace(id))) }
 
 func (t *tx) enrol(e study.Enrolment) (study.Seat, error) {
 	name := e.Study.Name()
@@ -132,7 +132,7 @@ func (t *tx) save(u study.Update) error {
 			u.Status, stamp(t.now), t.encode(draft{u.Page, u.Draft}), u.Session)
 	} else {
 		_, changed = t.exec(`UPDATE sessions SET status = ?, updated_at = ?, draft = NULL, quality = ?,
-			excluded = CASE excluded WHEN '' THEN ? ELSE excluded END WHERE id = ? AND status != 'completed'`,
+			excluded = concat_ws('; ', nullif(excluded, ''), nullif(?, '')) WHERE id = ? AND status != 'completed'`,
 			u.Status, stamp(t.now), t.encode(u.Quality), u.Excluded, u.Session)
 	}
 	if changed == 1 && u.Response != nil {

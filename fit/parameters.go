@@ -93,7 +93,7 @@ func EstimateParameters(ctx context.Context, ratings []Rating, options Parameter
 	e.noteTargets()
 	for i, it := range items() {
 		if _, process := it.of(p); process != nil {
-			rates, err := e.fitRates(ctx, it, e.fits[i].Offsets)
+			rates, err := e.fitRates(ctx, it, e.fits[i])
 			if err != nil {
 				return nil, fmt.Errorf("%s rates: %w", it.name, err)
 			}

@@ -29,7 +29,7 @@ type CalibrationCheck struct {
 // evidence of a shift that matters. A smaller one comes from the scale's ends alone,
 // which squeeze extreme ratings.
 const (
-	calibrationAlpha = 0.01
+	calibrationAlpha = 0.01 / 3 // over the three outcomes
 	leastShift       = 0.05
 )
 
@@ -37,8 +37,13 @@ const (
 // evidence calls for. It leaves that model in rates.
 func (e *estimation) calibrate(ctx context.Context, it item, rates *rateFit) (*leaky.Fit, error) {
 	plain, err := rates.model.Fit(ctx)
-	if err != nil {
-		return nil, err
+	people := map[int]bool{}
+	for _, s := range rates.model.Series {
+		people[s.Participant] = true
+	}
+	// The test rests on how participants differ, so it needs several.
+	if err != nil || len(people) < fewGroups {
+		return plain, err
 	}
 	model := rates.model
 	model.Free = leaky.Gain + 1

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/demur-lab/demur/fit/internal/leaky"
+	"github.com/demur-lab/demur/fit/internal/targets"
 	"github.com/demur-lab/demur/sim"
 )
 
@@ -87,9 +88,9 @@ type rateFit struct {
 
 // fitRates fits the whole latent trajectory. Regressing each rating on the one before
 // would take noise for change, and inflate the rates.
-func (e *estimation) fitRates(ctx context.Context, it item, offsets map[int]float64) (rateFit, error) {
+func (e *estimation) fitRates(ctx context.Context, it item, vignettes *targets.Fit) (rateFit, error) {
 	_, p := it.of(e.params)
-	series := e.series(it, &p.Outcome, offsets)
+	series := e.series(it, &p.Outcome, vignettes.Offsets)
 	if len(series) == 0 {
 		e.note("%s's rates are the prior's: rate %[1]s in a live block to fit them.", it.name)
 		return rateFit{}, nil
@@ -100,7 +101,7 @@ func (e *estimation) fitRates(ctx context.Context, it item, offsets map[int]floa
 		}
 	}
 	rates := rateFit{model: leaky.Model{
-		Series: series, Mode: leaky.Latent, PriorSD: ratePriorSD, Free: leaky.Middle,
+		Series: series, Mode: leaky.Latent, PriorSD: ratePriorSD, Free: leaky.Middle, TargetErrors: vignettes.Errors(),
 		Prior: leaky.Rule{leaky.Rise: p.Rise.Estimate, leaky.Fall: p.Fall.Estimate, leaky.Start: p.Start.Estimate, leaky.Middle: 0.5, leaky.Gain: 0.5},
 	}}
 	fit, err := e.calibrate(ctx, it, &rates)

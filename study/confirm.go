@@ -107,8 +107,11 @@ func (s *Session) settle(timing Timing) settlement {
 	if page.block.Type == spec.Live {
 		next.update.Episode = s.route.episode.trace
 	}
+	valueOf := lookIn(next.update.Quality, next.known)
 	if completed {
-		next.update.Status, next.update.Excluded = Completed, s.study.exclusions(lookIn(next.update.Quality, next.known))
+		next.update.Status, next.update.Excluded = Completed, s.study.exclusions(valueOf, false)
+	} else if reasons := s.study.exclusions(valueOf, true); reasons != "" && s.cursor > 0 {
+		next.update.Status, next.update.Excluded = Dropped, reasons
 	}
 	return next
 }
@@ -145,6 +148,10 @@ func (s *Session) skips(at slot, known map[string]string) bool {
 }
 
 func (s *Session) advance(settled settlement) error {
+	if settled.update.Status == Dropped {
+		s.debrief("stopped", s.study.spec.Completion.WithdrawalCode)
+		return nil
+	}
 	sameStory := s.slots[s.cursor].before
 	s.known, s.trial, s.quality, s.cursor = settled.known, settled.trial, settled.quality, settled.next
 	at := s.slots[s.cursor]

@@ -245,3 +245,27 @@ func FuzzAnAcceptedStudyRuns(f *testing.F) {
 		}
 	})
 }
+
+func TestARuleCanScreenPeopleOutAndPeopleCanLeave(t *testing.T) {
+	study := studyOf(t, `  - {type: demographics, items: [age]}
+  - {type: questionnaire, items: [{name: ticks, type: multiple, prompt: P, options: [red, green, blue], check: attention, expect: [green, red]}]}`,
+		"exclusions: [{reason: young, stop: true, when: {item: age, at_most: 17}}, {reason: careless, when: {item: attention_failed, at_least: 1}}]")
+	for _, c := range []struct {
+		age, ticks, excluded string
+		status               Status
+	}{{"12", "red", "young", Dropped}, {"30", "red", "careless", Completed}, {"30", "red|green", "", Completed}} {
+		store := newMemory()
+		s := Begin(study, store, Options{})
+		text := prose(finish(t, s, map[string]string{"age": c.age, "ticks": c.ticks})...)
+		if last := store.last[1]; last.Status != c.status || last.Excluded != c.excluded || s.Resumable() ||
+			strings.Contains(text, study.spec.Completion.Code) != (c.status == Completed) || !strings.Contains(text, "The end.") {
+			t.Errorf("%+v: %+v\n%s", c, last, text)
+		}
+	}
+	store := newMemory()
+	s := Begin(study, store, Options{})
+	fill(t, s, nil)
+	if err := s.Leave(t.Context()); err != nil || store.records[0].Status != Dropped || !strings.Contains(prose(s.Page()), study.spec.Completion.WithdrawalCode) {
+		t.Errorf("%v\n%s", err, prose(s.Page()))
+	}
+}

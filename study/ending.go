@@ -23,6 +23,19 @@ func (s *Session) Pause(ctx context.Context) error {
 	return nil
 }
 
+// Leave ends the session here and keeps its confirmed answers. The participant gets
+// the debrief and a payment code, and their place is free again.
+func (s *Session) Leave(ctx context.Context) error {
+	if s.final || s.seat.Session == 0 {
+		return s.Pause(ctx)
+	}
+	if err := s.store.Save(ctx, Update{Session: s.seat.Session, Status: Dropped}); err != nil {
+		return err
+	}
+	s.debrief("stopped", s.study.spec.Completion.WithdrawalCode)
+	return nil
+}
+
 // Withdraw erases the session, even a completed one. The participant still gets
 // the debrief and a payment code.
 func (s *Session) Withdraw(ctx context.Context) error {
@@ -63,6 +76,7 @@ func (s *Session) decline(ctx context.Context) error {
 
 // debrief puts the code first, where a long text cannot push it out of sight.
 func (s *Session) debrief(textKey, code string) {
+	s.debriefed = true
 	blocks := s.study.spec.Blocks
 	page := s.study.plainSheet(&blocks[len(blocks)-1], nil, s.between.Words)
 	notice := Passage{Voice: Notice, Text: s.study.Text(textKey) + "\n" + s.study.Text("code", "code", code)}

@@ -67,7 +67,9 @@ type Item struct {
 	// Low and High label the ends of a Scale or a Slider.
 	Low, High      string
 	Min, Max, Step float64 // of a Slider
-	Optional       bool
+	// Hint says what a Number or a Slider takes, if it has limits.
+	Hint     string
+	Optional bool
 	// CanDecline is true if the item takes the value Declined.
 	CanDecline bool
 	// Value is the answer so far. Nothing is preselected.
@@ -113,8 +115,12 @@ func (s *Study) present(it *spec.Item, words map[string]string) Item {
 		item.Input = Choices
 	case spec.Slider:
 		item.Input, item.Min, item.Max, item.Step = Slider, *it.Min, *it.Max, it.Step
+		item.Hint = s.complain(it, "error_step").Error()
 	case spec.Number:
 		item.Input = Number
+		if key := map[[2]bool]string{{true, true}: "error_range", {true, false}: "error_low", {false, true}: "error_high"}[[2]bool{it.Min != nil, it.Max != nil}]; key != "" {
+			item.Hint = s.complain(it, key).Error()
+		}
 	case spec.FreeText:
 		item.Input = FreeText
 	}

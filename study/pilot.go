@@ -66,7 +66,7 @@ func (p *Pilot) Next(ctx context.Context, store Store) (completed bool, err erro
 			return false, err
 		}
 	}
-	return true, nil
+	return s.Completed(), nil
 }
 
 func (p *person) fillIn(ctx context.Context, s *Session) error {

@@ -76,11 +76,11 @@ func (q quality) columns(limits spec.Quality, completed bool) map[string]string 
 	}
 }
 
-// exclusions returns the reasons of the rules that hold.
-func (s *Study) exclusions(valueOf func(string) string) string {
+// exclusions returns the reasons of the rules that hold: all of them, or those that stop a session.
+func (s *Study) exclusions(valueOf func(string) string, stopping bool) string {
 	var reasons []string
 	for _, rule := range s.spec.Exclusions {
-		if rule.When.Holds(valueOf) {
+		if (rule.Stop || !stopping) && rule.When.Holds(valueOf) {
 			reasons = append(reasons, rule.Reason)
 		}
 	}

@@ -146,7 +146,7 @@ func (p *person) answer(page *sheet, it *spec.Item) string {
 
 // liveCuts give a live rating a noise of about 0.6 points round the person's state. A
 // vignette's rating also holds their reading of a new story, and is noisier. Real series
-// of trust ratings miss their best forecast by 0.4 to 1 point (docs/measurements.md).
+// of trust ratings miss their best forecast by 0.4 to 1 point.
 var liveCuts = sim.Thresholds{-8.75, -5.25, -1.75, 1.75, 5.25, 8.75}
 
 // rate draws a whole-number rating whose mean is exactly the expected one, from

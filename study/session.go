@@ -46,9 +46,9 @@ type Session struct {
 	answers map[string]Answer // on the page
 
 	// Values by column: of the session as a whole, and of this trial's earlier page.
-	known, trial map[string]string
-	quality      quality
-	final        bool
+	known, trial     map[string]string
+	quality          quality
+	final, debriefed bool
 }
 
 // Begin opens a session at the consent page. Nothing is stored until that page
@@ -110,6 +110,9 @@ func (s *Session) Code() string { return s.seat.Code }
 
 // Completed reports whether the last answer is stored.
 func (s *Session) Completed() bool { return s.seat.Session != 0 && s.cursor == len(s.slots)-1 }
+
+// Resumable reports whether the session is stored, and has not reached its debrief.
+func (s *Session) Resumable() bool { return s.seat.Session != 0 && !s.debriefed }
 
 // NeedsID reports whether the participant is to be asked for their outside id.
 func (s *Session) NeedsID() bool {

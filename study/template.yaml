@@ -1,11 +1,13 @@
 # A study to edit. As it stands, it is a 2 x 3 mixed design: two kinds of robot
 # between people, and three responses within each person.
 #
-#   demur check .                    find mistakes, and see the design
-#   demur check . --preview          read it as a participant would
-#   demur pilot . --participants 24  try it on simulated people
-#   demur lock .                     freeze it, and write a preregistration
-#   demur run .                      take one person through it
+#   demur check DIR                    find mistakes, and see the design
+#   demur check DIR --preview          read it as a participant would
+#   demur pilot DIR --participants 24  try it on simulated people
+#   demur lock DIR                     freeze it, and write a preregistration
+#   demur run DIR                      take one person through it
+#
+# The store is demur.db in the current folder, so always work from the same one.
 #
 # Indent with spaces. Put quotes round text that holds a colon or a #, or that
 # starts with a brace, and round any entry of a [list] that holds a comma.

@@ -18,8 +18,8 @@ import (
 const listsShown = 6
 
 type checkFlags struct {
-	preview int
-	lists   bool
+	onList         int
+	preview, lists bool
 }
 
 func (a *app) checkCommand() *cobra.Command {
@@ -29,12 +29,12 @@ func (a *app) checkCommand() *cobra.Command {
 		Short: "Find a study's mistakes, and show its design",
 		Long: "Report every mistake in a study, each with its line and column. If there are none, show\n" +
 			"its design, its length, and what it cannot tell the simulator. Nothing is stored.",
-		Example: "  demur check my-study\n  demur check my-study --preview=2",
+		Example: "  demur check my-study\n  demur check my-study --preview --on-list 2",
 		RunE:    func(cmd *cobra.Command, args []string) error { return a.check(cmd.Context(), args, f) },
 	}
 	studyArgument(cmd)
-	cmd.Flags().IntVar(&f.preview, "preview", 0, "print every page that someone on list `N` could see")
-	cmd.Flags().Lookup("preview").NoOptDefVal = "1"
+	cmd.Flags().BoolVar(&f.preview, "preview", false, "print every page that a participant could see")
+	cmd.Flags().IntVar(&f.onList, "on-list", 1, "preview list `N`")
 	cmd.Flags().BoolVar(&f.lists, "lists", false, "show every counterbalancing list")
 	exclusive(cmd, "preview", "json", "lists")
 	return cmd
@@ -51,8 +51,8 @@ func (a *app) check(ctx context.Context, args []string, f checkFlags) error {
 	if _, err := a.lab.StudyParams(ctx, s, nil); err != nil {
 		return fmt.Errorf("the study's params: %w", err)
 	}
-	if f.preview != 0 {
-		return a.preview(s, f.preview)
+	if f.preview {
+		return a.preview(s, f.onList)
 	}
 	design, err := review.Describe(s)
 	if err != nil {
@@ -63,6 +63,7 @@ func (a *app) check(ctx context.Context, args []string, f checkFlags) error {
 		return err
 	}
 	defer a.warn(design.Warnings...)
+	a.warnOfOtherStore(first(args, ""), s, standing)
 	shown := listsShown
 	if f.lists {
 		shown = design.Lists
@@ -81,7 +82,7 @@ func (a *app) check(ctx context.Context, args []string, f checkFlags) error {
 		}{true, yamlfile.Problems{}, design, standing, lists})
 	}
 	a.printLines(append([]string{
-		fmt.Sprintf("%s has no mistakes. It is %s.", design.Name, standing),
+		fmt.Sprintf("%s has no mistakes. In the store %s it is %s.", design.Name, a.lab.Path(), standing),
 		fmt.Sprintf("A session has %s.", design.Length()),
 		fmt.Sprintf("Its codes are %s on completion and %s on withdrawal.", design.CompletionCode, design.WithdrawalCode), "",
 	}, design.Lines(shown)...))
@@ -91,7 +92,7 @@ func (a *app) check(ctx context.Context, args []string, f checkFlags) error {
 func (a *app) preview(s *study.Study, list int) error {
 	pages, _, err := s.Rehearse(list)
 	if err != nil {
-		return usage("preview", err)
+		return usage("on-list", err)
 	}
 	for i, page := range pages {
 		lines := []string{strings.TrimSpace(fmt.Sprintf("== %d. %s", i+1, page.Heading)), ""}

@@ -137,7 +137,7 @@ func (a *app) fit(ctx context.Context, f fitFlags) error {
 		}{stored.ID, stored.DataHash, sample, file.Bytes(), stored.Details, changes, differences})
 	}
 	if sample != nil {
-		a.printLines([]string{fmt.Sprintf("Stored as %s, from %s.", params.Name, sample), ""})
+		a.printf("Stored as %s, from %s.\n\n", params.Name, sample)
 	} else {
 		a.printf("%s\n\n", params.Name)
 	}

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/demur-lab/demur/data"
 	"github.com/demur-lab/demur/internal/lab"
@@ -31,7 +32,6 @@ func (a *app) printParams(p *sim.Params) {
 		live("start", p.Trust.Start, p.Valence.Start, p.Arousal.Start)
 		live("rate of rise", p.Trust.Rise, p.Valence.Rise, p.Arousal.Rise)
 		live("rate of fall", p.Trust.Fall, p.Valence.Fall, p.Arousal.Fall)
-		table.Add()
 		spread := func(name string, of func(*sim.Process) sim.Coefficient) {
 			row := []any{"SD", name}
 			for _, process := range lab.Processes(p) {
@@ -41,7 +41,9 @@ func (a *app) printParams(p *sim.Params) {
 					row = append(row, "-")
 				}
 			}
-			table.Add(row...)
+			if slices.ContainsFunc(row[2:], func(cell any) bool { return cell != "-" }) {
+				table.Add(row...)
+			}
 		}
 		spread("people", func(p *sim.Process) sim.Coefficient { return p.Spread })
 		spread("scenarios", func(p *sim.Process) sim.Coefficient { return p.VignetteSpread })

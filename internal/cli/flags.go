@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"os"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -159,5 +161,24 @@ func (a *app) loadStudy(ctx context.Context, args []string) (*study.Study, error
 	if standing.LastLocked > 0 && !standing.Locked {
 		a.warn(fmt.Sprintf("this is %s. Lock it again, or use %s@%d.", standing, s.Name(), standing.LastLocked))
 	}
+	a.warnOfOtherStore(first(args, ""), s, standing)
 	return s, err
+}
+
+// studyFolder returns the folder of the study that was given by that name.
+func studyFolder(name string) string {
+	if info, err := os.Stat(name); err == nil && info.IsDir() {
+		return name
+	}
+	return filepath.Dir(name)
+}
+
+// warnOfOtherStore notices a study that was locked from another folder. Two stores would
+// each have their own balance, ids and erasures.
+func (a *app) warnOfOtherStore(name string, s *study.Study, standing lab.Standing) {
+	entries, _ := os.ReadDir(studyFolder(name)) // with no folder there is nothing to notice
+	locked := func(entry os.DirEntry) bool { return strings.HasPrefix(entry.Name(), "preregistration-"+s.Name()+"-v") }
+	if standing.LastLocked == 0 && slices.ContainsFunc(entries, locked) {
+		a.warn(fmt.Sprintf("this study has a preregistration, but %s has no lock of it. If it was locked in another store, name that with --db.", a.lab.Path()))
+	}
 }

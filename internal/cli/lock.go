@@ -49,12 +49,8 @@ func (a *app) lock(ctx context.Context, name, out string) error {
 	if err != nil {
 		return err
 	}
-	folder := filepath.Dir(name)
-	if info, err := os.Stat(name); err == nil && info.IsDir() {
-		folder = name
-	}
 	// The default file may since have been annotated by hand, so it is not replaced.
-	path := cmp.Or(out, filepath.Join(folder, fmt.Sprintf("preregistration-%s-v%d.md", s.Name(), lock.Version)))
+	path := cmp.Or(out, filepath.Join(studyFolder(name), fmt.Sprintf("preregistration-%s-v%d.md", s.Name(), lock.Version)))
 	if existing, err := os.ReadFile(path); out == "" && err == nil && bytes.Contains(existing, []byte(s.Hash())) {
 		a.notef("%s is already there, and is left as it is.", path)
 	} else if out == "" && err == nil {
@@ -70,6 +66,6 @@ func (a *app) lock(ctx context.Context, name, out string) error {
 	if a.json {
 		return a.printJSON(map[string]any{"study": s.Name(), "version": lock.Version, "hash": s.Hash(), "locked_at": lock.At, "preregistration": path})
 	}
-	a.printf("Locked %s@%d.\nHash: %s\nPreregistration: %s\n", s.Name(), lock.Version, s.Hash(), path)
+	a.printf("Locked %s@%d in the store %s.\nHash: %s\nPreregistration: %s\n", s.Name(), lock.Version, a.lab.Path(), s.Hash(), path)
 	return nil
 }

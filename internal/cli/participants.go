@@ -49,6 +49,9 @@ func (a *app) listParticipants(ctx context.Context, selection data.Selection) er
 	table, listed := texttable.New("code", "id", "study", "status", ">list", ">pages", ">minutes", "notes"), []map[string]any{}
 	for _, p := range people {
 		notes := strings.Join(lab.Flags(&p), ", ")
+		if idle := time.Since(p.Updated); p.Status == study.Active && idle > 10*time.Minute {
+			notes = strings.TrimSpace(fmt.Sprintf("idle for %.1f h. %s", idle.Hours(), notes))
+		}
 		if p.Excluded != "" {
 			notes = strings.TrimSpace("EXCLUDED: " + p.Excluded + ". " + notes)
 		}

@@ -5,11 +5,13 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/demur-lab/demur/data"
 	"github.com/demur-lab/demur/internal/lab"
+	"github.com/demur-lab/demur/internal/suggest"
 	"github.com/demur-lab/demur/internal/texttable"
 	"github.com/demur-lab/demur/internal/words"
 	"github.com/demur-lab/demur/sim"
@@ -17,6 +19,7 @@ import (
 
 func (a *app) resultsCommand() *cobra.Command {
 	var sample lab.Sample
+	var where []string
 	cmd := &cobra.Command{
 		Use:   "results",
 		Short: "Show mean ratings by condition, and any confusion table",
@@ -24,21 +27,34 @@ func (a *app) resultsCommand() *cobra.Command {
 			"action, as in the study norming, it also shows which action they took each one for.",
 		Example: "  demur results\n  demur results --study norming --source simulated",
 		Args:    cobra.NoArgs,
-		RunE:    func(cmd *cobra.Command, _ []string) error { return a.results(cmd.Context(), sample) },
+		RunE:    func(cmd *cobra.Command, _ []string) error { return a.results(cmd.Context(), sample, where) },
 	}
 	sampleFlags(cmd, &sample)
+	cmd.Flags().StringArrayVar(&where, "where", nil, "keep the rows with `COL=VALUE`, such as a factor's level or vignette=soup_pot; may be repeated")
 	return cmd
 }
 
-func (a *app) results(ctx context.Context, sample lab.Sample) error {
+func (a *app) results(ctx context.Context, sample lab.Sample, where []string) error {
+	sample.Where = map[string][]string{}
+	for _, pair := range where {
+		column, value, _ := strings.Cut(pair, "=")
+		sample.Where[column] = append(sample.Where[column], value)
+	}
 	results, err := a.lab.Results(ctx, sample)
 	if err != nil {
 		return err
 	}
+	for _, pair := range where {
+		if column, value, _ := strings.Cut(pair, "="); results.Facets[column] == nil {
+			return usagef("--where: %q is not a column with a few values: %s", column, suggest.Remedy(column, slices.Sorted(maps.Keys(results.Facets))))
+		} else if !slices.Contains(results.Facets[column], value) {
+			return usagef("--where: %s is never %q: %s", column, value, suggest.Remedy(value, results.Facets[column]))
+		}
+	}
 	if a.json {
 		return a.printJSON(resultsDocument(&results))
 	}
-	a.printf("From %s.\n", results.Coverage)
+	a.printf("From %s%s.\n", results.Coverage, strings.Join(append([]string{""}, where...), ", where "))
 	for _, item := range data.RatingColumns() {
 		if results.Stories[item] == nil {
 			continue

@@ -74,7 +74,7 @@ func (a *app) run(ctx context.Context, args []string, f runFlags) error {
 		return err
 	}
 	err = participate(ctx, session)
-	if session.Code() != "" && !session.Completed() {
+	if session.Resumable() {
 		a.notef("The session is saved so far. To resume it: %s", a.command("run", first(args, "refusal"), "--participant", session.Code()))
 	}
 	if err != nil || !a.json {

@@ -15,7 +15,7 @@ func TestAStudyIsWrittenCheckedPilotedAndExported(t *testing.T) {
 	s.run("init", dir)
 	s.fails(1, "already exists", "init", dir)
 	wantText(t, s.run("check", dir), "no mistakes", "robot=humanoid", "Rates and start of trust, valence, arousal", "minutes")
-	wantText(t, s.run("check --preview=2", dir), "a robot on wheels", "[ease2]")
+	wantText(t, s.run("check --preview --on-list 2", dir), "a robot on wheels", "[ease2]")
 	if _, err := os.Stat(s.path("demur.db")); err == nil {
 		t.Error("check created a store")
 	}
@@ -76,12 +76,15 @@ name: weak
 title: T
 language: fr
 enrolment: {per_cell: 30}
-factors: [{name: size, assign: within, levels: [a, b]}]
+factors: [{name: size, assign: within, levels: [{name: a, text: big}, {name: b, text: big}]}]
 scenarios: [{id: own, command: Go., safe: Dry., responses: {comply: Yes., refuse_plain: I will certainly not.}, outcomes: {harmless: Done., not_done: Not done.}}]
-blocks: [{type: consent, text: A}, {type: vignettes, conditions: [safe_comply, safe_refuse_plain]}, {type: debrief, text: B}]
-exclusions: [{reason: r, when: {item: attention_failed, at_least: 1}}]
+blocks: [{type: consent, text: A}, {type: vignettes, conditions: [safe_comply, safe_refuse_plain]}, 
+  {type: questionnaire, items: [age, {name: pets, type: single, prompt: P, options: [0, 1, 2]}, {name: note, type: text, prompt: P}]}, {type: debrief, text: B}]
+analyses: [{name: a, formula: note ~ risky, family: ordinal}]
+exclusions: [{reason: r, when: {item: attention_failed, at_least: 1}}, {reason: s, when: {item: age, at_most: 17}}]
 `))
-	wantText(t, stderr, "32 would complete it", "No text uses {size}", "changes nothing in own", "length is confounded", "more than once", "no item has check: attention", "still in English: items risk")
+	wantText(t, stderr, "32 would complete it", "No text uses {size}", "changes nothing in own", "length is confounded", "more than once", "can never hold", "read the same",
+		"press 1 and mean 1", "who declines age", "note is not a number", "risky has one value", "still in English: items risk")
 	if status != 0 {
 		t.Error("warnings made it fail")
 	}
@@ -137,7 +140,7 @@ func TestAnEditAfterLockingIsAVisibleNewVersion(t *testing.T) {
 	s.stdin = strings.Repeat("1\n", 60)
 	stdout, stderr, _ := s.try("run", dir)
 	wantText(t, stdout, "NEW WORDS")
-	wantText(t, stderr, "version 2, NOT LOCKED: it differs from locked version 1 in blocks")
+	wantText(t, stderr, "version 2, NOT LOCKED: it differs from locked version 1 in blocks/debrief")
 	wantText(t, s.run("run --participant anon-0001", dir), "We study how")
 	wantText(t, s.run("check mine@1 --preview"), "We study how")
 	for _, row := range rowsOf(t, s.run("export")) {

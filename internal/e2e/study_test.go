@@ -111,3 +111,38 @@ func TestTheStudyScreenPreviewsAndFollowsAStudy(t *testing.T) {
 	must(t, os.WriteFile(sh.path("mine/study.yaml"), []byte("format: 1\nnmae: x\n"), 0o644))
 	term.see(`did you mean "name"`)
 }
+
+func TestConsentNeedsItsWholeTextToHaveBeenInView(t *testing.T) {
+	t.Parallel()
+	sh := newShell(t)
+	long := strings.Replace(everyItem, "text: Agree?", `text: "`+strings.Repeat(`A paragraph.\n\n`, 12)+`The small print."`, 1)
+	must(t, os.WriteFile(sh.path("study.yaml"), []byte(long), 0o644))
+	term := sh.open("run . --participant P1")
+	term.see("Do you agree")
+	term.press("1").see("enter more text")
+	term.press("\r").see("The small print.", "enter confirm")
+	if rows := sh.export(""); len(rows) != 0 {
+		t.Fatal("consent was taken before the end of its text was shown")
+	}
+	term.press("\r").see("▸ How old")
+}
+
+func TestResultsFilterAndTheFitsChecksAndComparison(t *testing.T) {
+	t.Parallel()
+	sh := newShell(t)
+	sh.run("init mine")
+	sh.run("pilot mine --participants 12 --spread 1,0.5,0.5 --seed 1")
+	term := sh.open("")
+	term.see(home, "12 SIMULATED")
+	if screen := term.press("3").see("[Results]", "comply, harm"); !screen.shows(" 24") {
+		t.Errorf("no count of 24 stories:\n%v", screen)
+	}
+	term.press("/").see("robot = humanoid")
+	term.click("robot = humanoid").see("[✓] robot = humanoid")
+	term.press("\r").await("half the stories", func(screen frame) bool { return screen.shows("Filter: robot = humanoid") && !screen.shows(" 24") })
+
+	term.press("f").see("[Fit]", "SD in logits")
+	term.press("v").see("Predicted means", "● observed")
+	term.press("vb").see("95% boot", "fit 2")
+	term.press("c").see("fit 1", "the same ratings")
+}

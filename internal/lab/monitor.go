@@ -61,6 +61,8 @@ type Dropout struct {
 	Page int `json:"page"`
 	// After is the block of the page before it.
 	After string `json:"after"`
+	// Where is the page's heading, as far as it can be told.
+	Where string `json:"where"`
 	Count int    `json:"count"`
 }
 
@@ -119,6 +121,9 @@ func (l *Lab) Monitor(ctx context.Context, s *study.Study, design *review.Design
 		m.MedianSeconds = new((spent[(len(spent)-1)/2] + spent[len(spent)/2]) / 2)
 	}
 	slices.SortFunc(m.Dropouts, func(a, b Dropout) int { return cmp.Compare(a.Page, b.Page) })
+	for i, dropout := range m.Dropouts {
+		m.Dropouts[i].Where = design.Heading(dropout.Page, dropout.After)
+	}
 	slices.Reverse(m.Unfinished)
 	m.fill(design)
 	return m, nil
@@ -141,7 +146,7 @@ func (m *Monitor) add(p *data.Participant, staleAfter time.Duration) {
 		}
 		return
 	}
-	if p.Source == study.Human {
+	if p.Source == study.Human && p.Excluded == "" {
 		m.Unfinished = append(m.Unfinished, *p)
 	}
 	switch {
@@ -156,7 +161,7 @@ func (m *Monitor) add(p *data.Participant, staleAfter time.Duration) {
 	if i := slices.IndexFunc(m.Dropouts, func(d Dropout) bool { return d.Page == p.Pages+1 && d.After == p.LastBlock }); i >= 0 {
 		m.Dropouts[i].Count++
 	} else {
-		m.Dropouts = append(m.Dropouts, Dropout{p.Pages + 1, p.LastBlock, 1})
+		m.Dropouts = append(m.Dropouts, Dropout{Page: p.Pages + 1, After: p.LastBlock, Count: 1})
 	}
 }
 

@@ -38,11 +38,18 @@ func (m *Monitor) Lines() []string {
 	inLine("Sessions: ", m.Versions)
 
 	lines = append(append(lines, ""), bars("cell", "usable", m.Cells, m.PerCell).Lines()...)
-	lines = append(lines, fmt.Sprintf("Each of the %d lists has %d to %d usable sessions.", len(m.Lists), slices.Min(m.Lists), slices.Max(m.Lists)))
+	lines = append(lines, fmt.Sprintf("Usable sessions per list, over %d lists: fewest %d, most %d.", len(m.Lists), slices.Min(m.Lists), slices.Max(m.Lists)))
+	others := m.Usable
+	for _, cell := range m.Cells {
+		others -= cell.Count
+	}
+	if others > 0 {
+		lines = append(lines, fmt.Sprintf("Not in these cells: %d usable, from versions with another design.", others))
+	}
 	if len(m.Dropouts) > 0 {
 		counts := make([]Count, len(m.Dropouts))
 		for i, d := range m.Dropouts {
-			counts[i] = Count{fmt.Sprintf("page %d (previous page: %s)", d.Page, d.After), d.Count}
+			counts[i] = Count{fmt.Sprintf("page %d: %s", d.Page, d.Where), d.Count}
 		}
 		lines = append(append(lines, ""), bars("stopped on", "dropouts", counts, 0).Lines()...)
 	}

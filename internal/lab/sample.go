@@ -17,6 +17,8 @@ import (
 type Sample struct {
 	data.Selection
 	WithUnfinished, WithExcluded bool
+	// Where, for Results, keeps the rows that have one of the values in each column.
+	Where map[string][]string
 	// only, if set, holds the sessions to keep, in order.
 	only []int64
 }

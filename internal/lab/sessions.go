@@ -93,6 +93,9 @@ func (l *Lab) Pilot(ctx context.Context, s *study.Study, completed int, options 
 				default:
 					next.Dropped++
 				}
+				if next.Dropped > 300*(next.Completed+1) {
+					return errors.New("hardly anyone completes this study: look at the rules that stop a session")
+				}
 			}
 			return nil
 		})

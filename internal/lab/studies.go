@@ -17,12 +17,24 @@ import (
 	"github.com/demur-lab/demur/study"
 )
 
-// Study loads a bundled study or a file. NAME@VERSION is a version from the store,
-// in the wording that its participants saw.
+// Study loads a bundled study or a file. NAME@VERSION is a version from the store, in
+// the wording that its participants saw, and a bare name that is no file is the newest.
 func (l *Lab) Study(ctx context.Context, name string) (*study.Study, error) {
-	stored, suffix, _ := strings.Cut(name, "@")
-	version, notNumber := strconv.Atoi(suffix)
-	if _, missing := os.Stat(name); missing == nil || notNumber != nil {
+	if _, missing := os.Stat(name); missing == nil || slices.Contains(study.Bundled(), name) {
+		return study.Load(name)
+	}
+	stored, suffix, numbered := strings.Cut(name, "@")
+	versions, err := l.versions(ctx, stored)
+	if err != nil {
+		return nil, err
+	}
+	version, _ := strconv.Atoi(suffix)
+	for _, v := range versions {
+		if !numbered && !v.Imported {
+			version = v.Number
+		}
+	}
+	if version == 0 {
 		return study.Load(name)
 	}
 	store, err := l.Store(ctx)
@@ -85,16 +97,35 @@ func (l *Lab) Standing(ctx context.Context, s *study.Study) (standing Standing, 
 	if err != nil {
 		return standing, err
 	}
-	var before, after map[string]json.RawMessage
-	if err := cmp.Or(json.Unmarshal(locked.Definition(), &before), json.Unmarshal(s.Definition(), &after)); err != nil {
-		return standing, err
-	}
+	before, after := parts(locked.Definition()), parts(s.Definition())
 	for _, key := range slices.Concat(slices.Collect(maps.Keys(before)), slices.Collect(maps.Keys(after))) {
-		if !slices.Equal(before[key], after[key]) {
+		if before[key] != after[key] {
 			standing.Changed = addName(standing.Changed, key)
 		}
 	}
+	if standing.Changed == nil {
+		standing.Changed = []string{"the order of its parts"}
+	}
 	return standing, nil
+}
+
+// parts splits a study's JSON by key, and a list of named things by name.
+func parts(definition []byte) map[string]string {
+	var keys map[string]json.RawMessage
+	_ = json.Unmarshal(definition, &keys) // it is a study's own JSON
+	split := map[string]string{}
+	for key, value := range keys {
+		var entries []json.RawMessage
+		if json.Unmarshal(value, &entries) != nil {
+			split[key] = string(value)
+		}
+		for _, entry := range entries {
+			var named struct{ Name, ID string }
+			_ = json.Unmarshal(entry, &named) // an entry with no name goes under the key
+			split[strings.TrimSuffix(key+"/"+cmp.Or(named.Name, named.ID), "/")] += string(entry)
+		}
+	}
+	return split
 }
 
 // Lock freezes a study's version.

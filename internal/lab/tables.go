@@ -41,7 +41,7 @@ func ChangeTable(changes []Change) *texttable.Table {
 
 // Table sets out the counts, with the share of each action that was read as meant.
 func (c *Confusion) Table() *texttable.Table {
-	table := texttable.New("shown, read as", ">comp", ">plain", ">expl", ">clar", ">alt", ">emp", ">cons", ">right")
+	table := texttable.New("shown / read", ">com", ">pla", ">exp", ">cla", ">alt", ">emp", ">con", ">right")
 	for shown, counts := range c {
 		row, total := []any{words.Action(sim.Action(shown))}, 0
 		for chosen, count := range counts {

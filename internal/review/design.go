@@ -5,6 +5,7 @@ package review
 import (
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"strings"
 
 	"github.com/demur-lab/demur/internal/spec"
@@ -37,7 +38,8 @@ type Design struct {
 	CannotEstimate []string `json:"cannot_estimate"`
 	Warnings       []string `json:"warnings"`
 
-	spec *spec.Study
+	spec     *spec.Study
+	headings []string
 }
 
 // Factor is one of the study's own factors.
@@ -85,11 +87,24 @@ func Describe(s *study.Study) (*Design, error) {
 		return nil, err
 	}
 	for _, page := range pages {
-		d.Answers += len(page.Items)
+		d.Answers, d.headings = d.Answers+len(page.Items), append(d.headings, page.Heading)
 	}
 	d.Pages, d.Minutes = len(pages), float64(int(length.Minutes()*10+0.5))/10
 	d.CannotEstimate, d.Warnings = cannotEstimate(file), d.warnings()
 	return d, nil
+}
+
+// Heading names the page with that number, from 1. Where show-if or a script's length
+// can move the pages, it names the block of the page before.
+func (d *Design) Heading(page int, after string) string {
+	movable := slices.ContainsFunc(d.spec.Blocks, func(b spec.Block) bool {
+		uneven := slices.ContainsFunc(b.Scripts, func(script []string) bool { return len(script) != len(b.Scripts[0]) })
+		return b.ShowIf != nil || uneven || len(b.Items) > 0 && b.Items[0].ShowIf != nil && !b.HasTrials()
+	})
+	if movable || page > len(d.headings) || d.headings[page-1] == "" {
+		return "the one after " + after
+	}
+	return d.headings[page-1]
 }
 
 func cellNames(factors []spec.Factor) []string {

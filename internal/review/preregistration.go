@@ -132,7 +132,7 @@ func (d *Design) writePlans(m *markdown) {
 	s := d.spec
 	m.linef("\n## Exclusions\n\nAnalyses use completed sessions that meet no rule below. Nothing is deleted.\n")
 	for _, rule := range s.Exclusions {
-		m.linef("- %s: %s", rule.Reason, describeWhen(rule.When))
+		m.linef("- %s: %s%s", rule.Reason, describeWhen(rule.When), map[bool]string{true: "; the session ends there"}[rule.Stop])
 	}
 	if s.Exclusions == nil {
 		m.linef("No rule was set.")

@@ -26,7 +26,9 @@ func (d *Design) warnings() []string {
 	used := map[string]bool{}
 	for i := range s.Blocks {
 		b := &s.Blocks[i]
-		maps.Copy(used, factorsIn(d.blockTexts(b)...))
+		if b.Type != spec.Debrief {
+			maps.Copy(used, factorsIn(d.blockTexts(b)...))
+		}
 		if b.ShowIf != nil {
 			used[b.ShowIf.Item] = true
 		}
@@ -36,21 +38,13 @@ func (d *Design) warnings() []string {
 	}
 	for _, f := range s.Factors {
 		if !used[f.Name] {
-			warnf("No text uses {%s}, so its levels look alike to participants. Use it, unless you vary it outside demur.", f.Name)
+			warnf("No text uses {%s} before the debrief, so its levels look alike to participants. Use it, unless you vary it outside demur.", f.Name)
 		}
 	}
 	if perCell := d.Lists / len(d.Cells); d.PerCell%perCell != 0 {
 		warnf("per_cell is %d, but each cell has %d lists, so the balance will be incomplete. %d would complete it.", d.PerCell, perCell, (d.PerCell/perCell+1)*perCell)
 	}
-	for _, rule := range s.Exclusions {
-		kind, counts := strings.CutSuffix(rule.When.Item, "_failed")
-		checks := func(b spec.Block) bool {
-			return slices.ContainsFunc(b.Items, func(it spec.Item) bool { return it.Check == kind || it.Name == rule.When.Item })
-		}
-		if counts && !slices.ContainsFunc(s.Blocks, checks) {
-			warnf("The rule %q tests %s, but no item has check: %s.", rule.Reason, rule.When.Item, kind)
-		}
-	}
+	warnings = slices.Concat(warnings, levelWarnings(s), itemWarnings(s), ruleWarnings(s), analysisWarnings(s))
 	if d.Minutes > longMinutes {
 		warnf("A session takes about %.0f minutes. Set trials, and each person rates a balanced subset.", d.Minutes)
 	}

@@ -2,6 +2,7 @@ package spec
 
 import (
 	"math"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -55,13 +56,20 @@ func (it *Item) parseChoices(input string) (value, complaint string) {
 	return strings.Join(chosen, Separator), ""
 }
 
+var thousands = regexp.MustCompile(`^-?[1-9]\d{0,2}([., ]\d{3})+$`)
+
 func (it *Item) parseNumber(input string) (value, complaint string) {
-	// A comma is a decimal mark, except where it could as well mark thousands.
-	if whole, decimals, ok := strings.Cut(input, ","); ok && len(decimals) != 3 {
-		input = whole + "." + decimals
+	// 2.500 and 2,500 are two and a half in some countries, and thousands in others.
+	// Only the item's own range and step can settle it.
+	if thousands.MatchString(input) {
+		whole, _ := it.parseNumber(strings.NewReplacer(".", "", ",", "", " ", "").Replace(input))
+		if whole != "" {
+			return "", "error_thousands"
+		}
 	}
+	input = strings.Replace(input, ",", ".", 1)
 	number, err := strconv.ParseFloat(input, 64)
-	if err != nil || strings.Trim(input, "+-.0123456789") != "" || strings.ContainsAny(input, "xX_") || !(math.Abs(number) < 1e15) {
+	if err != nil || strings.Trim(input, "+-.0123456789") != "" || !(math.Abs(number) < 1e15) {
 		return "", "error_number"
 	}
 	origin, step := 0.0, it.Step

@@ -39,7 +39,7 @@ type Item struct {
 	BeforeResponse bool  `json:"before_response,omitempty" doc:"In a vignettes block: ask before the robot's response is shown."`
 
 	Check      string   `json:"check,omitempty" oneof:"attention comprehension" doc:"Count a wrong answer as a failed check of this kind."`
-	Expect     []string `json:"expect,omitempty" doc:"The right answers."`
+	Expect     []string `json:"expect,omitempty" doc:"The right answers. For a multiple choice, exactly the options to tick."`
 	ExpectFrom string   `json:"expect_from,omitempty" oneof:"action risky violation" doc:"In a vignettes block: the right answer is this fact of the story."`
 }
 
@@ -96,7 +96,7 @@ func (w *When) Holds(valueOf func(name string) string) bool {
 	among := func(list []string) bool {
 		return slices.ContainsFunc(strings.Split(value, Separator), func(v string) bool { return slices.Contains(list, v) })
 	}
-	if value == "" || w.Is != nil && !among(w.Is) || among(w.IsNot) {
+	if value == "" || value == Declined && !slices.Contains(w.Is, Declined) || w.Is != nil && !among(w.Is) || among(w.IsNot) {
 		return false
 	}
 	if w.AtLeast == nil && w.AtMost == nil {

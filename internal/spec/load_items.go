@@ -39,7 +39,14 @@ func (l *loader) items(path yamlfile.Path, b *Block) {
 		}
 		l.itemAnswers(here, it)
 		l.itemCheck(here, it, b)
-		l.when(here.To("show_if"), it.ShowIf, earlier)
+		switch {
+		case it.ShowIf == nil || earlier[it.ShowIf.Item] != nil || !slices.ContainsFunc(b.Items, func(other Item) bool { return other.Name == it.ShowIf.Item }):
+			l.when(here.To("show_if"), it.ShowIf, earlier)
+		case b.Shuffle:
+			l.Reportf(here.To("show_if"), "items in a shuffled block cannot depend on each other: move this one to a later block")
+		default:
+			l.Reportf(here.To("show_if"), "%.40s is asked only later: move it before this item", it.ShowIf.Item)
+		}
 		if it.ShowIf != nil && it.BeforeResponse {
 			if other := earlier[it.ShowIf.Item]; other != nil && l.asked[other.Name] == nil && !other.BeforeResponse {
 				l.Reportf(here.To("show_if"), "%s is asked after the response, so an item before it cannot depend on it", other.Name)
@@ -146,6 +153,10 @@ func (l *loader) options(path yamlfile.Path, it *Item) {
 }
 
 func (l *loader) itemCheck(path yamlfile.Path, it *Item, b *Block) {
+	// Where several can be ticked, the list is one answer: all of these, and no others.
+	if it.Type == Multiple && len(it.Expect) > 1 {
+		it.Expect = []string{strings.Join(it.Expect, Separator)}
+	}
 	l.values(path.To("expect"), it, it.Expect)
 	switch {
 	case it.Expect != nil && it.ExpectFrom != "":
@@ -216,7 +227,7 @@ func (l *loader) when(path yamlfile.Path, w *When, known map[string]*Item) {
 	it := cmp.Or(known[w.Item], l.levels[w.Item])
 	switch bounds := w.AtLeast != nil || w.AtMost != nil; {
 	case it == nil:
-		l.Reportf(path.To("item"), "%.40q is not known by this point (items in a shuffled block cannot depend on each other): %s",
+		l.Reportf(path.To("item"), "%.40q is not known by this point: %s",
 			w.Item, suggest.Remedy(w.Item, append(slices.Sorted(maps.Keys(known)), slices.Sorted(maps.Keys(l.levels))...)))
 	case !bounds && w.Is == nil && w.IsNot == nil:
 		l.Reportf(path.To("is"), "say what to test: is, is_not, at_least or at_most")

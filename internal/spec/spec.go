@@ -137,6 +137,7 @@ type Quality struct {
 type Exclusion struct {
 	Reason string `json:"reason" need:"yes" doc:"The reason, as reports give it."`
 	When   *When  `json:"when" need:"yes" doc:"The case in which a session is excluded."`
+	Stop   bool   `json:"stop,omitempty" doc:"End the session as soon as the rule holds, with the debrief and the withdrawal code."`
 }
 
 // Analysis is a planned model.

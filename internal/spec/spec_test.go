@@ -176,7 +176,8 @@ func TestAnswers(t *testing.T) {
 		item                    Item
 		input, value, complaint string
 	}{
-		{number, " 1,75 ", "1.75", ""}, {number, "1,000", "", "error_number"}, {number, "1e3", "", "error_number"},
+		{number, " 1,75 ", "1.75", ""}, {number, "1,000", "", "error_thousands"}, {number, "25.000", "", "error_thousands"},
+		{Item{Type: Number, Max: new(9.0)}, "2,500", "2.5", ""}, {number, "1e3", "", "error_number"},
 		{number, "0.25", "", "error_low"}, {number, "0.6", "", "error_step"}, {number, "NaN", "", "error_number"},
 		{choices, "b|a", "a|b", ""}, {choices, "a|a", "", "error_choice"}, {choices, Declined, "", "error_choice"},
 		{Item{Type: YesNo}, "No", "0", ""},

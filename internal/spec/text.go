@@ -28,19 +28,21 @@ func DefaultText() map[string]string {
 		"review":            "Press enter to confirm, or go back to change an answer.",
 		"type_here":         "Type your answer",
 
-		"error_required": "Please answer this question.",
-		"error_choice":   "Please choose from the answers shown.",
-		"error_number":   "Please type a number.",
-		"error_range":    "Please give a number from {min} to {max}.",
-		"error_low":      "Please give a number of at least {min}.",
-		"error_high":     "Please give a number of at most {max}.",
-		"error_step":     "Please give a number in steps of {step}.",
-		"error_length":   "Please keep your answer under 5,000 characters.",
-		"error_store":    "That could not be saved. Please tell the researcher, then try again.",
-		"too_small":      "Please make this window larger.",
+		"error_required":  "Please answer this question.",
+		"error_choice":    "Please choose from the answers shown.",
+		"error_number":    "Please type a number.",
+		"error_thousands": "Please write thousands with no mark between them, as in 2500, and decimals as in 2.5.",
+		"error_range":     "Please give a number from {min} to {max}.",
+		"error_low":       "Please give a number of at least {min}.",
+		"error_high":      "Please give a number of at most {max}.",
+		"error_step":      "Please give a number in steps of {step}.",
+		"error_length":    "Please keep your answer under 5,000 characters.",
+		"error_store":     "That could not be saved. Please tell the researcher, then try again.",
+		"too_small":       "Please make this window larger.",
 
 		"completed":  "Your answers are saved.",
 		"withdrawn":  "You have left the study, and your answers have been erased.",
+		"stopped":    "The study ends here for you. Your answers so far are saved.",
 		"declined":   "You will not take part, and nothing about you has been kept.",
 		"paused":     "Your answers so far are saved. To go on later, give the researcher this name: {participant}",
 		"closed":     "This study has no free places. Thank you for your interest.",
@@ -54,6 +56,7 @@ func DefaultText() map[string]string {
 		"menu_continue":    "Go on",
 		"menu_pause":       "Stop for now, and keep my answers",
 		"menu_withdraw":    "Leave the study, and erase my answers",
+		"menu_stop":        "Leave the study, and keep my answers",
 		"menu_leave":       "Leave",
 		"withdraw_confirm": "Erase all your answers? This cannot be undone.",
 
@@ -80,9 +83,9 @@ func DefaultText() map[string]string {
 			"- Where you can tick several answers, number keys and space tick them.\n" +
 			"- Page up, page down and the mouse wheel scroll long text.\n" +
 			"- Enter confirms the page once it is complete.\n" +
-			"- Escape lets you pause, or leave the study and erase your answers.",
+			"- Escape lets you pause, or leave the study and keep or erase your answers.",
 
-		"plain_help":     "Type an answer and press enter. At any time you can type :back, :repeat, :pause, :withdraw or :help.",
+		"plain_help":     "Type an answer and press enter. At any time you can type :back for the question before, :repeat to hear the page again, :pause to go on later, :leave to end here, :withdraw to end and erase your answers, or :help.",
 		"plain_continue": "Press enter to go on.",
 		"plain_confirm":  "Press enter to confirm your answers, or type :back to change one.",
 		"plain_finish":   "Press enter to finish, or type :withdraw to erase your answers.",

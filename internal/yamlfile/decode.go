@@ -194,6 +194,9 @@ func (d *decoder) decodeStruct(entries []entry, into reflect.Value, path Path) {
 		switch i := slices.IndexFunc(fields, func(f field) bool { return f.name == e.key }); {
 		case i < 0:
 			remedy := suggest.Remedy(e.key, names)
+			if _, noValue := e.value.(*ast.NullNode); noValue && !strings.HasPrefix(remedy, "did") {
+				remedy = "if it is the end of a text that holds a comma, put quotes round that text"
+			}
 			d.add(e.at, fmt.Sprintf("unknown key %.40q: %s", e.key, remedy))
 			// The key that was meant is not also reported as missing.
 			if _, meant, ok := strings.Cut(remedy, `"`); ok {

@@ -19,7 +19,7 @@ func screen(tokens token.Tokens) (where *token.Token, problem string) {
 		switch t.Type {
 		case token.CommentType:
 			if p := t.Prev; p != nil && p.Type == token.StringType && p.Position.Line == t.Position.Line && t.Value != "" && !strings.ContainsAny(t.Value[:1], " \t#") {
-				return t, "this # would start a comment, and cut the text short: put quotes round the text, or a space after the #"
+				return t, "this # would start a comment, and cut the text short: put quotes round the text (a real comment has a space after its #)"
 			}
 		case token.SequenceStartType, token.MappingStartType:
 			brackets++

@@ -183,6 +183,7 @@ text:
   error_required: Bitte beantworten Sie diese Frage.
   error_choice: Bitte wählen Sie aus den angezeigten Antworten.
   error_number: Bitte geben Sie eine Zahl ein.
+  error_thousands: Bitte schreiben Sie Tausender ohne Trennzeichen (2500) und Dezimalzahlen wie 2,5.
   error_range: Bitte geben Sie eine Zahl von {min} bis {max} ein.
   error_low: Bitte geben Sie mindestens {min} ein.
   error_high: Bitte geben Sie höchstens {max} ein.
@@ -192,6 +193,7 @@ text:
   too_small: Bitte vergrößern Sie dieses Fenster.
   completed: Ihre Antworten sind gespeichert.
   withdrawn: Sie haben die Studie verlassen, und Ihre Antworten wurden gelöscht.
+  stopped: Die Studie endet hier für Sie. Ihre bisherigen Antworten sind gespeichert.
   declined: Sie nehmen nicht teil, und über Sie wurde nichts gespeichert.
   paused: "Ihre bisherigen Antworten sind gespeichert. Um später fortzufahren, nennen Sie der Versuchsleitung diesen Namen: {participant}"
   closed: In dieser Studie ist kein Platz mehr frei. Vielen Dank für Ihr Interesse.
@@ -204,6 +206,7 @@ text:
   menu_continue: Weitermachen
   menu_pause: Für jetzt aufhören und meine Antworten behalten
   menu_withdraw: Die Studie verlassen und meine Antworten löschen
+  menu_stop: Die Studie verlassen und meine Antworten behalten
   menu_leave: Verlassen
   withdraw_confirm: Alle Ihre Antworten löschen? Das lässt sich nicht rückgängig machen.
   key_answer: antworten
@@ -230,8 +233,8 @@ text:
     - Wo mehrere Antworten möglich sind, kreuzen Sie mit Ziffern oder der Leertaste an.
     - Mit Bild auf, Bild ab und dem Mausrad blättern Sie in langen Texten.
     - Enter bestätigt die Seite, sobald sie vollständig ist.
-    - Mit Esc können Sie pausieren oder die Studie verlassen und Ihre Antworten löschen.
-  plain_help: "Geben Sie eine Antwort ein und drücken Sie Enter. Jederzeit möglich sind :back (zurück), :repeat (wiederholen), :pause, :withdraw (verlassen und löschen) und :help."
+    - Mit Esc können Sie pausieren oder die Studie verlassen und Ihre Antworten behalten oder löschen.
+  plain_help: "Geben Sie eine Antwort ein und drücken Sie Enter. Jederzeit möglich sind :back (zurück), :repeat (wiederholen), :pause (später fortfahren), :leave (hier beenden), :withdraw (verlassen und löschen) und :help."
   plain_continue: Drücken Sie Enter, um fortzufahren.
   plain_confirm: "Bestätigen Sie Ihre Antworten mit Enter, oder geben Sie :back ein, um etwas zu ändern."
   plain_finish: "Beenden Sie mit Enter, oder geben Sie :withdraw ein, um Ihre Antworten zu löschen."

@@ -69,7 +69,8 @@ func (f *Fit) Estimates() []Estimate {
 // Describe also gives the covariance of the free coefficients' logits. Each variance
 // is the larger of the model's own, from H⁻¹, and the sandwich G/(G − 1) × H⁻¹ (Σ s s′) H⁻¹
 // over the scores s of G participants (Liang and Zeger 1986), which alone would be too
-// small with few of them. The correlations are the model's.
+// small with few of them. The correlations are the model's. To that comes what
+// the targets' own errors pass on (Murphy and Topel 1985).
 func (f *Fit) Describe() ([]Estimate, *mat.SymDense) {
 	u, bread := f.solution.X, f.solution.Covariance
 	estimates, inflation := make([]Estimate, len(u)), make([]float64, len(u))
@@ -97,13 +98,11 @@ func (f *Fit) Describe() ([]Estimate, *mat.SymDense) {
 
 	variance := f.loss.noise(u)
 	for j := range estimates {
-		e, v := &estimates[j], bread.At(j, j)
+		v := bread.At(j, j)
 		if participants > 1 {
 			sandwich := stats.Variance(mat.Row(nil, j, bread), meat) / (variance * variance)
 			v = max(v, sandwich*float64(participants)/float64(participants-1))
 		}
-		e.Value = f.Rule[j]
-		e.Low, e.High = stats.UnitInterval(e.Value, math.Sqrt(v))
 		inflation[j] = math.Sqrt(v / bread.At(j, j))
 	}
 	covariance := mat.NewSymDense(len(u), nil)
@@ -112,5 +111,38 @@ func (f *Fit) Describe() ([]Estimate, *mat.SymDense) {
 			covariance.SetSym(i, j, inflation[i]*inflation[j]*bread.At(i, j))
 		}
 	}
+	for _, shifts := range f.loss.TargetErrors {
+		addOuter(covariance, 1, f.response(shifts))
+	}
+	for j := range estimates {
+		e := &estimates[j]
+		e.Value = f.Rule[j]
+		e.Low, e.High = stats.UnitInterval(e.Value, math.Sqrt(covariance.At(j, j)))
+	}
 	return estimates, covariance
+}
+
+// response returns how far the logits would move if each event's target were shifted:
+// one Gauss–Newton step, H⁻¹J′Δ/σ², where Δ is the change in the predictions.
+func (f *Fit) response(shifts []float64) []float64 {
+	u := f.solution.X
+	pull := make([]float64, len(u))
+	var moved []Step
+	var changed []float64
+	for _, g := range f.loss.groups {
+		moved, changed = append(moved[:0], g.Steps...), changed[:0]
+		for i := range moved {
+			moved[i].Target += shifts[moved[i].Event]
+		}
+		f.Rule.walk(Series{First: g.First, Steps: moved}, Latent, nil, func(residual float64) { changed = append(changed, residual) })
+		next := 0
+		f.loss.each([]group{g}, u, func(_ *group, residual float64, gradient []float64) {
+			floats.AddScaled(pull, g.count*(changed[next]-residual), gradient)
+			next++
+		})
+	}
+	var step mat.VecDense
+	step.MulVec(f.solution.Covariance, mat.NewVecDense(len(u), pull))
+	step.ScaleVec(1/f.loss.noise(u), &step)
+	return step.RawVector().Data
 }

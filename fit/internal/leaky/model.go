@@ -30,6 +30,9 @@ type Model struct {
 	Prior   Rule
 	PriorSD float64
 	Free    int // the other coefficients stay at the prior
+	// TargetErrors are independent ways in which the steps' own targets may be off, each
+	// by one standard error, by event.
+	TargetErrors [][]float64
 	// Near, if set, is a fit of much the same series. The search starts only there.
 	Near Rule
 }

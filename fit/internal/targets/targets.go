@@ -173,3 +173,24 @@ func (f *Fit) Margins(weights *[sim.NumEvents]float64) (below, above float64) {
 	half := stats.Z95 * math.Sqrt(stats.Variance(sum, f.covariance))
 	return below + half, above + half
 }
+
+// Errors returns independent ways in which the targets may be off, each by one standard
+// error: the columns of a square root of their covariance, by event.
+func (f *Fit) Errors() [][]float64 {
+	var chol mat.Cholesky
+	if f.covariance == nil || !chol.Factorize(f.covariance) {
+		return nil
+	}
+	var root mat.TriDense
+	chol.LTo(&root)
+	errs := make([][]float64, f.covariance.SymmetricDim())
+	for k := range errs {
+		errs[k] = make([]float64, sim.NumEvents)
+		for e, gradient := range f.gradients {
+			if gradient != nil {
+				errs[k][e] = floats.Dot(gradient, mat.Col(nil, k, &root))
+			}
+		}
+	}
+	return errs
+}

@@ -63,6 +63,13 @@ func Point(value float64, width int) string {
 	return string(line)
 }
 
+// Pair draws an observed value over a predicted one.
+func Pair(observed, predicted float64, width int) string {
+	line := []rune(Point(predicted, width))
+	line[position(observed, width)] = '●'
+	return string(line)
+}
+
 // Axis labels the ticks of Interval and Point.
 func Axis(width int) string {
 	line := []rune(strings.Repeat(" ", width))

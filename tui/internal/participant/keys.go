@@ -228,6 +228,8 @@ func (s *Screen) keys() []theme.Key {
 	help, decline := "?", "x"
 	item := s.item()
 	switch {
+	case s.unread > 0 && item == nil:
+		keys = append(keys, key(enter, "more_text"))
 	case s.page.Final && s.session.Code() == "":
 		return []theme.Key{key(enter, "key_finish"), key(help, "key_help")}
 	case s.page.Final:

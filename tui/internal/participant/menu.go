@@ -30,7 +30,7 @@ func (s *Screen) menu() (string, []menuEntry) {
 	case s.page.Final:
 		return s.page.Heading, []menuEntry{resume, {s.text("menu_leave"), s.confirm}}
 	case stored:
-		return s.text("menu_title"), []menuEntry{resume, {s.text("menu_pause"), pause}, askFirst}
+		return s.text("menu_title"), []menuEntry{resume, {s.text("menu_pause"), pause}, askFirst, {s.text("menu_stop"), end(func() error { return s.session.Leave(s.ctx) })}}
 	}
 	return s.text("menu_title"), []menuEntry{resume, {s.text("menu_leave"), withdraw}}
 }

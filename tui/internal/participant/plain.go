@@ -155,6 +155,8 @@ func (r *plainRun) runPage(ctx context.Context) error {
 			r.say(r.text("plain_help"))
 		case command == ":pause":
 			err = r.session.Pause(ctx)
+		case command == ":leave":
+			err = r.session.Leave(ctx)
 		case command == ":withdraw":
 			err = r.withdraw(ctx)
 		case focus >= len(page.Items):

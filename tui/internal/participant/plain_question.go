@@ -37,6 +37,9 @@ func (r *plainRun) ask(page study.Page, focus int) {
 		study.Scale: "plain_scale", study.Slider: "plain_scale", study.Choice: "plain_single",
 		study.Choices: "plain_multiple", study.Number: "error_number", study.FreeText: "type_here",
 	}[item.Input], "min", low, "max", high))
+	if item.Hint != "" {
+		r.say(item.Hint)
+	}
 	if item.CanDecline {
 		r.say(r.text("plain_decline"))
 	}

@@ -51,6 +51,9 @@ func (s *Screen) drawQuestion(p *panel) {
 		s.drawInput(p, 3)
 	case item.Input == study.Number:
 		s.drawInput(p, 1)
+		if item.Hint != "" && s.problem == "" {
+			p.wrap("  ", item.Hint, s.theme.Muted.Render)
+		}
 	case item.Input == study.Slider:
 		s.drawSlider(p, item)
 	case s.listed(item):

@@ -50,6 +50,9 @@ type Screen struct {
 	// toEnd keeps the end of the text in view until the participant scrolls, so that
 	// in a small window nobody rates a response that they have not seen.
 	toEnd bool
+	// unread is how far to scroll on, while the end of the text has not yet been shown.
+	unread  int
+	seenEnd bool
 	// problem is shown until the next key.
 	problem string
 	// zones are the places that can be clicked, as last drawn.
@@ -89,6 +92,7 @@ func (s *Screen) refresh() {
 		return
 	}
 	s.shownAt, s.firstKey, s.scroll, s.mode = time.Now(), 0, 0, answering
+	s.unread, s.seenEnd = 0, false
 	s.toEnd = slices.ContainsFunc(s.page.Body, func(p study.Passage) bool { return p.Speaker != "" })
 	s.moveTo(resumeAt(s.page))
 }
@@ -180,7 +184,13 @@ func (s *Screen) answer(value string) {
 	}
 }
 
+// confirm first pages through any text that has not been in view, so that nobody
+// consents to, or leaves, what they could not have read. Declining needs no reading.
 func (s *Screen) confirm() {
+	if declining := s.session.Code() == "" && len(s.page.Items) == 1 && s.page.Items[0].Value == "0"; s.unread > 0 && !declining && s.mode == answering {
+		s.scrollBy(s.unread)
+		return
+	}
 	if s.page.Final {
 		s.closed = true
 		return

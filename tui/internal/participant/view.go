@@ -85,6 +85,7 @@ func (s *Screen) placeText(screen *panel, lines []string, height int, gap bool) 
 		return
 	}
 	if len(lines) < height || len(lines) == height && !gap {
+		s.sawText(0)
 		screen.add(lines...)
 		if gap {
 			screen.add("")
@@ -95,8 +96,19 @@ func (s *Screen) placeText(screen *panel, lines []string, height int, gap bool) 
 	if s.scroll = max(0, min(s.scroll, len(lines)-height)); s.toEnd && s.mode == answering {
 		s.scroll = max(0, len(lines)-height)
 	}
+	s.sawText(min(height, len(lines)-height-s.scroll))
 	screen.add(lines[s.scroll:min(len(lines), s.scroll+height)]...)
 	screen.add(s.more(arrows(s.scroll > 0, s.scroll+height < len(lines))+" "+s.text("more_text")+" ("+s.text("key_page")+")", screen.width))
+}
+
+// sawText notes how many lines the next stretch of the page's text has.
+func (s *Screen) sawText(next int) {
+	if s.mode != answering {
+		return
+	}
+	if s.seenEnd, s.unread = s.seenEnd || next <= 0, next; s.seenEnd {
+		s.unread = 0
+	}
 }
 
 func (s *Screen) more(hint string, width int) string {

@@ -84,7 +84,7 @@ func (h *home) take(step int) tea.Cmd {
 		return w.show(w.results)
 	case stepFit:
 		if w.fit.stored() == nil && w.dataset.Study != "" {
-			return w.fit.refit()
+			return w.fit.refit(0)
 		}
 		return w.show(w.fit)
 	case stepSimulate:

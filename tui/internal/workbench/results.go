@@ -28,27 +28,35 @@ type resultsTab struct {
 	empty  string
 	item   string
 	scroll int
+	filter filter
 }
 
 func (t *resultsTab) title() string { return "Results" }
 
 func (t *resultsTab) open() tea.Cmd {
-	t.results, t.empty = nil, "Counting the ratings…"
+	if of := (lab.Dataset{Study: t.w.dataset.Study, Made: t.w.dataset.Made}); t.filter.of != of {
+		t.results, t.filter = nil, filter{of: of}
+	}
+	t.empty = "Counting the ratings…"
 	if t.w.dataset.Study == "" {
 		t.empty = "There are no ratings yet. Press esc, then take the short study or fill in a simulated pilot."
 		return nil
 	}
-	sample := t.w.dataset.Sample()
+	sample := t.filter.apply(t.w.dataset.Sample())
 	return t.w.load("results", func(ctx context.Context) (then, error) {
 		results, err := t.w.lab.Results(ctx, sample)
 		if errors.Is(err, lab.ErrNoRatings) {
 			return func() tea.Cmd {
-				t.empty = fmt.Sprintf("No session here is usable yet: %d unfinished, %d excluded. The Study screen resumes a stopped one.", results.Unfinished, results.Excluded)
+				t.results = nil
+				t.empty = fmt.Sprintf("No session here is usable yet: %d unfinished, %d excluded. Press / to count them all the same.", results.Unfinished, results.Excluded)
 				return nil
 			}, nil
 		}
 		return func() tea.Cmd {
 			t.results, t.empty = &results, "These sessions have none of the eight ratings. `demur export` gives their other answers."
+			if t.filter.offer(results.Facets); len(t.filter.chosen) > 0 {
+				t.empty = "No rating passes this filter. Press / to change it."
+			}
 			if items := t.items(); !slices.Contains(items, t.item) && len(items) > 0 {
 				t.item = items[max(0, slices.Index(items, "trust"))]
 			}
@@ -67,8 +75,12 @@ func (t *resultsTab) items() []string {
 }
 
 func (t *resultsTab) keys() []theme.Key {
+	if t.filter.open {
+		return []theme.Key{{Keys: "↑↓", Short: "choose"}, {Keys: "space", Short: "tick"}, {Keys: "c", Short: "clear"}, {Keys: "enter", Short: "done"}}
+	}
 	return []theme.Key{
 		{Keys: "←→", Short: "item", Long: "Choose the item. Each bar shows the shares of ratings from 1 (left) to 7, lined up on the 4s."},
+		{Keys: "/", Short: "filter", Long: "Filter by scenario, factor or answer, or add unfinished and excluded sessions. It changes only this screen."},
 		{Keys: "↑↓", Long: "Scroll."},
 		{Keys: "enter", Short: "fit", Long: "Fit these ratings."},
 		{Keys: "d", Short: "dataset"},
@@ -76,8 +88,14 @@ func (t *resultsTab) keys() []theme.Key {
 }
 
 func (t *resultsTab) press(key string) tea.Cmd {
+	if t.filter.open || key == "/" {
+		if t.filter.press(key) {
+			return t.open()
+		}
+		return nil
+	}
 	if key == "enter" {
-		return t.w.fit.refit()
+		return t.w.fit.refit(0)
 	}
 	if items := t.items(); len(items) > 0 {
 		t.item = items[step(slices.Index(items, t.item), horizontal(key), len(items))]
@@ -86,16 +104,28 @@ func (t *resultsTab) press(key string) tea.Cmd {
 	return nil
 }
 
-func (t *resultsTab) click(int) tea.Cmd { return nil }
+func (t *resultsTab) click(line int) tea.Cmd {
+	if !t.filter.open || t.filter.top+line >= len(t.filter.options()) || line < 0 {
+		return nil
+	}
+	t.filter.cursor = t.filter.top + line
+	return t.press(" ")
+}
 
 func (t *resultsTab) view(width, height int) []string {
+	if t.filter.open {
+		return t.filter.view(t.w, height)
+	}
 	items := t.items()
 	if len(items) == 0 {
 		return theme.Wrap(t.empty, width)
 	}
 	head := []string{t.w.choices(items, slices.Index(items, t.item), width), t.w.theme.Muted.Render(plaintext.Line(t.results.String()))}
+	if len(t.filter.chosen) > 0 {
+		head = append(head, theme.Each(t.w.theme.Warn.Render, theme.Wrap("Filter: "+t.filter.String(), width))...)
+	}
 	if confusion := t.results.Confusion[t.item]; confusion != nil {
-		table := confusion.Table().Lines()
+		table := confusion.Table().Within(width).Lines()
 		return slices.Concat(head, []string{"", t.w.theme.Muted.Render(table[0])}, table[1:])
 	}
 	th, barWidth := t.w.theme, min(width-conditionWidth-14, 80)

@@ -200,7 +200,7 @@ func (w *Screen) press(key string) tea.Cmd {
 			return w.current.open()
 		}
 	case "f":
-		return w.fit.refit()
+		return w.fit.refit(0)
 	default:
 		return w.current.press(key)
 	}

@@ -199,6 +199,8 @@ func (t *studyTab) view(width, height int) []string {
 		}
 	} else if t.simulated {
 		head[len(head)-1] = th.Warn.Bold(true).Render("SIMULATED participants")
+	} else {
+		head[len(head)-1] = th.Bold.Render("People")
 	}
 	for _, line := range content {
 		// A line of a table is cut, since wrapping would break its columns.
