@@ -158,6 +158,8 @@ func (s Search) descend(ctx context.Context, origin []float64, whitener *mat.Den
 		last = append(last[:0], z...)
 		return s.Objective(point(z), gradient)
 	}
+	// The loss is concave in a large variance, where BFGS stalls unless each step meets
+	// Wolfe's conditions. Bisection's do, and it can step back into the domain.
 	result, _ := optimize.Minimize(optimize.Problem{
 		Func: evaluate,
 		Grad: func(grad, z []float64) {
@@ -169,7 +171,7 @@ func (s Search) descend(ctx context.Context, origin []float64, whitener *mat.Den
 		Status: func() (optimize.Status, error) { return optimize.NotTerminated, ctx.Err() },
 	}, make([]float64, len(origin)), &optimize.Settings{
 		GradientThreshold: tolerance, MajorIterations: 150, Converger: &optimize.FunctionConverge{Absolute: 1e-9, Iterations: 3},
-	}, &optimize.BFGS{Linesearcher: &optimize.Backtracking{}}) // it needs values only, so it can step back into the domain
+	}, &optimize.BFGS{Linesearcher: &optimize.Bisection{}})
 	if err := ctx.Err(); err != nil || result == nil || !(result.F < math.Inf(1)) {
 		return origin, err
 	}
