@@ -1,7 +1,9 @@
 package fit_test
 
 import (
+	"encoding/json"
 	"fmt"
+	"io"
 	"math"
 	"math/rand/v2"
 	"testing"
@@ -61,5 +63,73 @@ func TestPredictionsAreForThePopulationAndTargetsForItsMiddle(t *testing.T) {
 	near(t, "its predicted mean", predicted, observed, 0.005)
 	if predicted > target-0.015 {
 		t.Errorf("the population's mean %.3f is not nearer the middle than the target %.3f", predicted, target)
+	}
+}
+
+// Small tables are where a mixed model goes wrong: people who repeat one answer,
+// vignettes seen once, outcomes that were not told.
+func TestAnySmallStudyGivesAUsableSetAndDraws(t *testing.T) {
+	for seed := range uint64(60) {
+		random := rand.New(rand.NewPCG(seed, 9))
+		people, vignettes, events, noise := 1+random.IntN(9), 1+random.IntN(8), 1+random.IntN(5), []float64{0, 0.3, 2}[seed%3]
+		var ratings []fit.Rating
+		for person := range people {
+			offset := float64(seed%2) * 2 * random.NormFloat64()
+			rate := func(level int) int {
+				return int(min(7, max(1, math.Round(float64(level)+offset+noise*random.NormFloat64()))))
+			}
+			for range 1 + random.IntN(8) {
+				event := 7 + random.IntN(events)
+				ratings = append(ratings, fit.Rating{
+					Participant: fmt.Sprint(person), Vignette: fmt.Sprint(random.IntN(vignettes)), Event: sim.Event(event),
+					Untold: event == 7 && seed%4 == 0, Trust: rate(2 * (event - 7)),
+				})
+			}
+			ratings = append(ratings, fit.Rating{Participant: fmt.Sprint(person), Episode: "e", Step: 2, Events: []sim.Event{7, 9}, Trust: rate(4)})
+		}
+		estimation, err := fit.EstimateParameters(t.Context(), ratings, fit.ParameterOptions{})
+		if err != nil {
+			t.Fatalf("seed %d: %v", seed, err)
+		}
+		checks, err := estimation.Checks(t.Context())
+		if _, encoding := json.Marshal(checks); err != nil || encoding != nil {
+			t.Fatalf("seed %d: checks: %v, %v", seed, err, encoding)
+		}
+		draws, err := estimation.Bootstrap(t.Context(), fit.BootstrapOptions{Draws: 3, Seed: seed})
+		if err != nil {
+			t.Fatalf("seed %d: %v", seed, err)
+		}
+		for _, params := range append(draws, estimation.Params, estimation.WithIntervals(draws)) {
+			if _, err := sim.NewEnv(params, sim.DefaultSettings()); err != nil || params.Write(io.Discard) != nil {
+				t.Fatalf("seed %d: %v", seed, err)
+			}
+		}
+		for _, event := range checks[0].Events {
+			// Where people differ, an event's few raters need not be like the population.
+			if seed%2 == 0 && event.Ratings >= 8 && math.Abs(event.Predicted-event.Observed) > 0.12 {
+				t.Errorf("seed %d: %+v", seed, event)
+			}
+		}
+	}
+}
+
+func TestThreadsDoNotChangeTheDraws(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 1))
+	estimation, err := fit.EstimateParameters(t.Context(), newPopulation(random, 0.1, 0.14, 0.31).rate(random, 12), fit.ParameterOptions{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	before := encode(t, estimation.Params)
+	var encoded []string
+	for _, threads := range []int{1, 4} {
+		draws, err := estimation.Bootstrap(t.Context(), fit.BootstrapOptions{Draws: 6, Seed: 1, Threads: threads})
+		if err != nil || draws[0].Trust.Rise == draws[1].Trust.Rise || draws[0].Gate == draws[1].Gate {
+			t.Fatalf("the draws do not vary: %v", err)
+		}
+		estimation.WithIntervals(draws)
+		encoded = append(encoded, encode(t, draws))
+	}
+	if encoded[0] != encoded[1] || encode(t, estimation.Params) != before {
+		t.Error("the threads changed the draws, or the bootstrap changed the fit")
 	}
 }
