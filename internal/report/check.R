@@ -81,11 +81,13 @@ compare <- function(model, r, n) {
     cat(sprintf("demur has %d rows and %d terms, but R has %d and %d.\n", model$n, length(model$estimates), n, length(r$estimates)))
     return(FALSE)
   }
+  # R calls the inner group of a/b by the name b:a, so the order of its parts is ignored.
+  key <- function(sds) vapply(strsplit(names(sds), "[: ]"), function(parts) paste(sort(parts), collapse = " "), "")
   side <- function(what, demur, R, allowed) data.frame(what, demur, R = unname(R), allowed, row.names = NULL)
   both <- rbind(
     side(model$terms, model$estimates, r$estimates, pmax(tolerance$estimate, tolerance$estimate_in_se * model$errors, na.rm = TRUE)),
     side(paste("SE", model$terms), model$errors, r$errors, tolerance$se * model$errors),
-    if (length(model$sds)) side(paste("SD", names(model$sds)), model$sds, r$sds[names(model$sds)], tolerance$sd),
+    if (length(model$sds)) side(paste("SD", names(model$sds)), model$sds, r$sds[match(key(model$sds), key(r$sds))], tolerance$sd),
     side("log-likelihood", model$loglik, r$loglik, tolerance$loglik)
   )
   close <- abs(both$demur - both$R) <= both$allowed

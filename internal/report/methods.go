@@ -78,7 +78,11 @@ func (r *Report) writeDesign(v, previous *version) {
 	if file.Translation != "" {
 		d.Textf("The texts were a %s translation.", file.Translation)
 	}
-	r.writeMeasures(v)
+	if previous == nil || slices.ContainsFunc(differences(previous.file, file), func(key string) bool {
+		return slices.Contains([]string{"blocks", "scales", "exclusions", "quality"}, key)
+	}) {
+		r.writeMeasures(v)
+	}
 }
 
 func (r *Report) describeSessions(v *version) string {

@@ -123,7 +123,7 @@ func (r *Report) fitModel(ctx context.Context, m *Model, withExcluded bool) (o O
 		case c.Numbers == nil && c.Texts == nil:
 			o.Failure = "no row has a value of " + name
 		case !slices.Contains(shareable, name):
-			o.Failure = name + " may hold free text, which a report leaves out; use `demur model`"
+			o.Failure = name + " may hold free text, which a report leaves out; use demur model"
 		}
 	}
 	if o.Failure != "" {

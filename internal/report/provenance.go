@@ -53,7 +53,7 @@ func (r *Report) writeProvenance(context.Context) error {
 	t.Add("Seed", r.request.Seed)
 	t.Add("Version of demur", r.request.Version)
 	d.Textf("The folder beside this report has each figure as SVG and PNG, and each table as CSV and LaTeX. Its %s holds every session under a code, "+
-		"without outside ids, free text or an import's own columns. To repeat the regressions in R and compare them with these, run:", exportFile)
+		"without outside ids, free text or an import's own columns. To repeat the regressions in R and compare them with these, run there:", exportFile)
 	d.Code("Rscript " + scriptFile)
 	return nil
 }

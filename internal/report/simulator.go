@@ -39,7 +39,7 @@ func (r *Report) writeSimulator(ctx context.Context) error {
 			all = other.Params
 		}
 	}
-	r.parameterTable(p, all)
+	r.parameterTables(p, all)
 	r.writeChecks(fitted.Checks)
 	return r.writeChanges(ctx, p)
 }
@@ -82,7 +82,7 @@ func (r *Report) targetForest(p *sim.Params) {
 		panels = append(panels, panel)
 	}
 	r.doc.Figure("simulator", "The simulator's targets and rates, with 95% intervals. An open mark is an assumption that no rating has replaced.",
-		fmt.Sprintf("Forest plot of the targets and rates of trust, valence, arousal and blame. Ratings inform %d of the %d. The next table has their numbers.", rated, drawn),
+		fmt.Sprintf("Forest plot of the targets and rates of trust, valence, arousal and blame. Ratings inform %d of the %d. The next tables have their numbers.", rated, drawn),
 		figure.Forest(r.heading("The simulator's targets and rates"), figure.Axis{Label: "Estimate with 95% interval; open marks are priors", High: 1, Mark: 0.5}, labels, panels...))
 }
 
@@ -111,28 +111,33 @@ func parameters(p *sim.Params) (all []parameter) {
 			add(o.name, "rate of fall", o.process.Fall)
 		}
 	}
-	add("trust band", "low", p.Band.Low)
-	add("trust band", "high", p.Band.High)
-	add("gate (logit)", "intercept", p.Gate.Intercept)
-	add("gate (logit)", "risk", p.Gate.Risk)
-	add("gate (logit)", "style", p.Gate.Style)
-	add("gate (logit)", "risk by style", p.Gate.Interaction)
+	const rest = "band and gate"
+	add(rest, "trust band: low", p.Band.Low)
+	add(rest, "trust band: high", p.Band.High)
+	add(rest, "gate: intercept (logit)", p.Gate.Intercept)
+	add(rest, "gate: risk (logit)", p.Gate.Risk)
+	add(rest, "gate: style (logit)", p.Gate.Style)
+	add(rest, "gate: risk by style (logit)", p.Gate.Interaction)
 	return all
 }
 
-func (r *Report) parameterTable(p, withExcluded *sim.Params) {
-	caption, headings := "The simulator's coefficients, apart from those still at their prior.", []string{"Part", "Coefficient", ">Ratings", ">Estimate", ">95% low", ">95% high"}
+// parameterTables gives each part a table, so that each fits on a page.
+func (r *Report) parameterTables(p, withExcluded *sim.Params) {
+	note, headings := "", []string{"Coefficient", ">Ratings", ">Estimate", ">95% low", ">95% high"}
 	var others []parameter
 	if withExcluded != nil {
-		others, caption, headings = parameters(withExcluded), caption+allMeans, append(headings, ">Estimate (all)")
+		others, note, headings = parameters(withExcluded), allMeans, append(headings, ">Estimate (all)")
 	}
-	t := r.doc.Table("simulator", caption, headings...)
+	tables := map[string]*document.Table{}
 	for _, c := range parameters(p) {
-		cells := []any{c.part, c.name, c.Ratings, document.Number(c.Estimate, 2), document.Number(c.Low, 2), document.Number(c.High, 2)}
+		if tables[c.part] == nil {
+			tables[c.part] = r.doc.Table("simulator "+c.part, "The simulator's coefficients for "+c.part+", apart from any still at their prior."+note, headings...)
+		}
+		cells := []any{c.name, c.Ratings, document.Number(c.Estimate, 2), document.Number(c.Low, 2), document.Number(c.High, 2)}
 		if i := slices.IndexFunc(others, func(other parameter) bool { return other.part == c.part && other.name == c.name }); i >= 0 {
 			cells = append(cells, document.Number(others[i].Estimate, 2))
 		}
-		t.Add(cells...)
+		tables[c.part].Add(cells...)
 	}
 }
 

@@ -64,7 +64,7 @@ func (r *Report) writePredicted(checks []fit.OutcomeCheck) {
 			continue
 		}
 		panel := figure.Panel{Title: c.Outcome, Intervals: make([]*figure.Interval, len(events))}
-		headings = append(headings, ">"+c.Outcome+", observed", ">"+c.Outcome+", predicted")
+		headings = append(headings, ">"+c.Outcome+" obs.", ">"+c.Outcome+" pred.")
 		for row, event := range events {
 			observed, predicted := math.NaN(), math.NaN()
 			if i := slices.IndexFunc(c.Events, func(e fit.EventCheck) bool { return e.Event == event }); i >= 0 {
@@ -79,7 +79,7 @@ func (r *Report) writePredicted(checks []fit.OutcomeCheck) {
 	r.doc.Figure("predicted", "How far each event's observed mean rating is from the predicted one.",
 		fmt.Sprintf("Observed minus predicted mean rating of each event. The largest gap is %.2f, on a scale from 0 to 1. The next table has the numbers.", largest),
 		figure.Forest(r.heading("Observed against predicted ratings"), figure.Axis{Label: "Observed minus predicted, on a scale from 0 to 1", Low: -0.1, High: 0.1}, events, panels...))
-	t := r.doc.Table("predicted", "Observed and predicted mean ratings, from 0 to 1.", headings...)
+	t := r.doc.Table("predicted", "Observed (obs.) and predicted (pred.) mean ratings, from 0 to 1.", headings...)
 	for row, event := range events {
 		t.Add(append([]any{event}, rows[row]...)...)
 	}

@@ -58,6 +58,9 @@ func (r *Report) writeModel(title string, m *Model) {
 	d.Code(m.Formula)
 	if o.Result == nil {
 		d.Textf("This model could not be fitted: %s.", o.Failure)
+		if m.Study == "" {
+			d.Textf("A simpler one may suit these data: see the command demur model.")
+		}
 	} else {
 		d.Textf("%s", m.describe(o))
 		d.Warn(o.Result.Warnings...)
@@ -66,6 +69,7 @@ func (r *Report) writeModel(title string, m *Model) {
 		r.testTable(title, m)
 	}
 	switch all := m.WithExcluded; {
+	case all == nil && o.Result == nil:
 	case all == nil:
 		d.Textf("No session was excluded, so the result is the same with and without exclusions.")
 	case all.Result == nil:

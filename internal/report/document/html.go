@@ -22,7 +22,7 @@ func (p *page) printf(markup string, args ...any) {
 			args[i] = html.EscapeString(text)
 		}
 	}
-	fmt.Fprintf(p, markup, args...)
+	fmt.Fprintf(&p.Builder, markup, args...)
 }
 
 // HTML writes the document as one page that asks for nothing else.
@@ -85,6 +85,9 @@ func (p *page) block(b Block) {
 	}
 }
 
+// long marks a cell that may break inside a word, such as a hash.
+func long(cell Cell) string { return map[bool]string{true: " long"}[len(cell.Text) > 30] }
+
 func (p *page) table(t *Table) {
 	class := func(column int) string { return map[bool]string{false: "t", true: "n"}[t.Columns[column].Numeric] }
 	// A wide table scrolls, so a keyboard must be able to reach it.
@@ -94,9 +97,9 @@ func (p *page) table(t *Table) {
 	}
 	p.printf("</tr></thead>\n<tbody>\n")
 	for _, row := range t.Rows {
-		p.printf(`<tr><th scope="row" class="%s">%s</th>`, class(0), row[0].Text)
+		p.printf(`<tr><th scope="row" class="%s">%s</th>`, class(0)+long(row[0]), row[0].Text)
 		for i, cell := range row[1:] {
-			p.printf(`<td class="%s">%s</td>`, class(i+1), cell.Text)
+			p.printf(`<td class="%s">%s</td>`, class(i+1)+long(cell), cell.Text)
 		}
 		p.printf("</tr>\n")
 	}
