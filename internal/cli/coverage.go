@@ -59,7 +59,7 @@ func (a *app) coverage(cmd *cobra.Command, args []string, f *coverageFlags) erro
 
 // coefficientsCovered puts each event's target beside its coefficient.
 func coefficientsCovered(c *power.Coverage) *texttable.Table {
-	table := texttable.New("", ">fit's target", ">covered", ">model's term", ">covered")
+	table := texttable.New("", ">target", ">fit covers", ">log odds", ">model covers")
 	sides := []*power.Intervals{c.Fit, c.Model}
 	var names []string
 	cells := map[string][]any{}

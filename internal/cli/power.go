@@ -1,120 +1,16 @@
 package cli
 
 import (
-	"errors"
 	"fmt"
 	"math"
 	"strings"
 
-	"github.com/charmbracelet/x/ansi"
 	"github.com/spf13/cobra"
 
 	"github.com/demur-lab/demur/internal/power"
 	"github.com/demur-lab/demur/internal/texttable"
 	"github.com/demur-lab/demur/internal/words"
 )
-
-// truthFlags say what is true in simulated studies.
-type truthFlags struct {
-	outcome, contrast                        string
-	params                                   paramsFlags
-	participantSD, scenarioSD, interactionSD float64
-}
-
-func (f *truthFlags) add(cmd *cobra.Command) {
-	studyArgument(cmd)
-	flags := cmd.Flags()
-	flags.StringVar(&f.outcome, "outcome", "", "the rating scale `ITEM` (default: trust, or else the first)")
-	flags.StringVar(&f.contrast, "contrast", "", "two conditions or levels, as `'A - B'`, or an interaction, as 'A - B by C - D' (default: the styled refusals of risky commands, or else the first two)")
-	f.params.add(cmd, "prior", ", which gives the true ratings")
-	sd := func(value *float64, name, of string, assumed float64) {
-		flags.Float64Var(value, name+"-sd", 0, fmt.Sprintf("the `SD` %s, in logits (default: the fit's, or else %g)", of, assumed))
-	}
-	sd(&f.participantSD, "participant", "between people", power.AssumedParticipantSD)
-	sd(&f.scenarioSD, "scenario", "between scenarios", power.AssumedScenarioSD)
-	sd(&f.interactionSD, "interaction", "of a condition's effect between scenarios", power.AssumedInteractionSD)
-}
-
-// mostLogits bounds effects and SDs. Past it, nearly every rating is at an end.
-const mostLogits = 10
-
-func (a *app) simulatedSetup(cmd *cobra.Command, args []string, f *truthFlags, effect float64, sizes ...int) (*power.Setup, error) {
-	var assume power.Assumptions
-	for _, sd := range []struct {
-		flag  string
-		value *float64
-		into  **float64
-	}{
-		{"participant-sd", &f.participantSD, &assume.ParticipantSD},
-		{"scenario-sd", &f.scenarioSD, &assume.ScenarioSD},
-		{"interaction-sd", &f.interactionSD, &assume.InteractionSD},
-	} {
-		if !(*sd.value >= 0 && *sd.value <= mostLogits) {
-			return nil, usagef("--%s is %g: it must be from 0 to %d", sd.flag, *sd.value, mostLogits)
-		}
-		if cmd.Flags().Changed(sd.flag) {
-			*sd.into = sd.value
-		}
-	}
-	s, err := a.loadStudy(cmd.Context(), args)
-	if err != nil {
-		return nil, err
-	}
-	design, err := power.NewDesign(s, f.outcome)
-	if errors.Is(err, power.ErrNoRatings) {
-		return nil, err
-	} else if err != nil {
-		return nil, usage("outcome", err)
-	}
-	contrast, err := design.ParseContrast(f.contrast)
-	if err != nil {
-		return nil, usage("contrast", err)
-	}
-	for _, size := range sizes {
-		if fewest, most := design.People(); size < fewest || size > most {
-			return nil, usagef("--participants has %d: for this study it must be from %d to %d", size, fewest, most)
-		}
-	}
-	if assume.Params, err = a.lab.Params(cmd.Context(), f.params.name, f.params.sources); err != nil {
-		return nil, err
-	}
-	return power.NewSetup(design, contrast, effect, assume), nil
-}
-
-func setupLines(s *power.Setup) []string {
-	sd := func(sd power.SD) string { return fmt.Sprintf("%.2f (%s)", sd.Value, sd.Source) }
-	stories := fmt.Sprintf("%d stories", s.Stories)
-	if s.Stories == 1 {
-		stories = "1 story"
-	}
-	return []string{
-		fmt.Sprintf("Design: %s, %s each", words.Count(s.Scenarios, "scenario"), stories),
-		"Model: " + s.Formula,
-		"Contrast: " + s.Contrast,
-		fmt.Sprintf("Truth: an effect of %g log odds (odds ratio %.2f), and otherwise %s", s.Effect, math.Exp(s.Effect), s.Params),
-		fmt.Sprintf("SDs: people %s, scenarios %s, interaction %s", sd(s.SD.Participant), sd(s.SD.Scenario), sd(s.SD.Interaction)),
-		"",
-	}
-}
-
-func noteLines(notes []string) (lines []string) {
-	for i, note := range notes {
-		if i == 0 {
-			lines = append(lines, "")
-		}
-		lines = append(lines, wrapAtSpaces("- "+note, "  ")...)
-	}
-	return lines
-}
-
-// wrapAtSpaces keeps flags whole, which printLines would break at their hyphens.
-func wrapAtSpaces(text, indent string) []string {
-	const unbreakable = "\u2011"
-	wrapped := ansi.Wordwrap(strings.ReplaceAll(text, "-", unbreakable), 80-len(indent), "")
-	return strings.Split(strings.NewReplacer(unbreakable, "-", "\n", "\n"+indent).Replace(wrapped), "\n")
-}
-
-func percent(s power.Share) string { return fmt.Sprintf("%.1f%% ± %.1f", 100*s.Estimate, 100*s.Error) }
 
 func (a *app) powerCommand() *cobra.Command {
 	var truth truthFlags

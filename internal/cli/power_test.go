@@ -40,7 +40,7 @@ func TestPowerChoosesItsSizesAndDropsTermsForFewScenarios(t *testing.T) {
 	}
 	newShell(t).json(&got, "power quick --effect 1.5 --simulations 20")
 	if n := got.Needed; !got.Simulated || got.Formula != "trust ~ event + (1|participant)" || n.Low > n.Participants || n.High < n.Participants ||
-		n.Participants < got.Points[0].Participants || n.Participants > got.Points[len(got.Points)-1].Participants {
+		len(got.Points) != 4 || n.High < got.Points[2].Participants || n.Low > got.Points[3].Participants {
 		t.Errorf("%+v", got)
 	}
 	wantText(t, strings.Join(got.Notes, " "), "only 3 scenarios")

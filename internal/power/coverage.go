@@ -109,7 +109,7 @@ func (s *Setup) trueCoefficients() (truths []Covered) {
 		}
 	}
 	if !s.contrast.ofEvents() {
-		truths = append(truths, Covered{Name: s.term, term: s.term})
+		truths = append(truths, Covered{Name: "the contrast", term: s.term})
 	}
 	return truths
 }

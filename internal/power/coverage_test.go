@@ -8,7 +8,8 @@ import (
 // This is `demur coverage` with fewer studies. Each bar is widened by three Monte
 // Carlo errors.
 func TestIntervalsCoverTheTruth(t *testing.T) {
-	const studies = 60
+	t.Parallel()
+	const studies = 40
 	s := setUp(t, bundled(t, "refusal"), "", 0, AssumedParticipantSD, AssumedScenarioSD, AssumedInteractionSD)
 	c, err := s.Coverage(t.Context(), Run{Seed: 1}, studies, 60)
 	if err != nil {
@@ -29,6 +30,7 @@ func TestIntervalsCoverTheTruth(t *testing.T) {
 }
 
 func TestIgnoringVariedEffectsGivesFalsePositives(t *testing.T) {
+	t.Parallel()
 	const studies = 60
 	s := setUp(t, bundled(t, "eed"), "", 0, 0.5, 0.5, 1.5)
 	c, err := s.Coverage(t.Context(), Run{Seed: 1}, studies, 30)

@@ -51,12 +51,13 @@ func root(low, high float64, f func(float64) float64) float64 {
 
 // shaped takes a and b from the squared standard errors, which tell them apart far
 // better than counts of significant results can. It is a regression on 1/n, weighted
-// for errors in proportion to size, with neither below 0.
+// for errors in proportion to size, with neither below 0. Larger studies weigh more,
+// since a/n is only the first term of a series in 1/n.
 func (c curve) shaped(points []Point) curve {
 	var x, y, weights []float64
 	for _, p := range points {
 		x, y = append(x, 1/float64(p.Participants)), append(y, p.variance)
-		weights = append(weights, float64(p.Simulations-p.Failed)/(p.variance*p.variance))
+		weights = append(weights, float64(p.Participants)*float64(p.Simulations-p.Failed)/(p.variance*p.variance))
 	}
 	if c.b, c.a = stat.LinearRegression(x, y, weights, false); c.b < 0 || c.fixed {
 		c.b, c.a = stat.LinearRegression(x, y, weights, true)

@@ -24,8 +24,8 @@ type Design struct {
 	Scenarios int    `json:"scenarios"`
 	Stories   int    `json:"stories"` // that one person rates
 
-	spec   *spec.Study
-	points int
+	spec *spec.Study
+	item *spec.Item
 	// factors starts with the event. The study's own follow.
 	factors []factor
 	blocks  []block
@@ -88,7 +88,7 @@ func newDesign(file *spec.Study, outcome string) *Design {
 		for _, id := range b.Scenarios {
 			mapped.scenarios = append(mapped.scenarios, intern(&scenarios, id))
 		}
-		d.blocks, d.points, d.Stories = append(d.blocks, mapped), b.Items[at].Points, d.Stories+b.Trials
+		d.blocks, d.item, d.Stories = append(d.blocks, mapped), &b.Items[at], d.Stories+b.Trials
 	}
 	d.Scenarios = len(scenarios)
 	for _, f := range file.Factors {

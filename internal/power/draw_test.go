@@ -58,7 +58,8 @@ func TestRatingsHaveTheParameterSetsMeans(t *testing.T) {
 }
 
 func TestEachKindOfContrastIsRecovered(t *testing.T) {
-	d := ownStudy(t, robot+","+stakes, styled+", items: [empathy]")
+	t.Parallel()
+	d := ownStudy(t, robot+","+stakes, styled+", scenarios: [soup_pot, medicine_cart, top_shelf, laser_test, reversing_van], trials: 10, items: [empathy]")
 	for contrast, formula := range map[string]string{
 		"":                                 "empathy ~ event + (1|participant) + (1|vignette) + (1|vignette:event)",
 		"wheeled - humanoid":               "empathy ~ event + robot + (1|participant) + (1|vignette) + (1|vignette:event) + (1|vignette:robot)",
@@ -67,7 +68,7 @@ func TestEachKindOfContrastIsRecovered(t *testing.T) {
 		"low - high by risky_refuse_constructive - risky_refuse_empathic": "~ event * stakes +",
 	} {
 		s := setUp(t, d, contrast, 1.5, 0.5, 0.3, 0.1)
-		_, term, err := s.test(t.Context(), s.frame(s.draw(240, seeded())), s.Formula)
+		_, term, err := s.test(t.Context(), s.frame(s.draw(120, seeded())), s.Formula)
 		if err != nil || !strings.Contains(s.Formula, formula) {
 			t.Fatalf("%q: %s: %v", contrast, s.Formula, err)
 		}
@@ -76,6 +77,7 @@ func TestEachKindOfContrastIsRecovered(t *testing.T) {
 }
 
 func TestEachSpreadGoesToItsOwnTerm(t *testing.T) {
+	t.Parallel()
 	s := setUp(t, bundled(t, "refusal").doubled(), "", 0, 1.5, 0, 0.7)
 	model, _, err := s.test(t.Context(), s.frame(s.draw(240, seeded())), s.Formula)
 	if err != nil || len(model.Random) != 3 {

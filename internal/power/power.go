@@ -9,6 +9,8 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/stat/distuv"
+
+	"github.com/demur-lab/demur/internal/words"
 )
 
 // Options say what [Setup.Power] asks. Alpha is below Target, and sizes are within
@@ -32,7 +34,7 @@ type Analysis struct {
 	Points []Point `json:"points"`
 	// Needed is nil with no effect, or if too few fits worked to draw a curve.
 	Needed *Needed `json:"needed"`
-	// Doubling is nil with no effect, or if the model has no scenario terms.
+	// Doubling is nil with no effect, no scenario terms, or too few fits that worked.
 	Doubling *Doubling `json:"doubling"`
 	Warnings []string  `json:"warnings"`
 }
@@ -106,8 +108,8 @@ func (a *Analysis) reportFailures(points []Point) error {
 	}
 	for _, p := range points {
 		if 20*p.Failed > p.Simulations {
-			a.Warnings = append(a.Warnings, fmt.Sprintf("%d of %d fits failed with %d people, and count as misses. The first failure: %v",
-				p.Failed, p.Simulations, p.Participants, p.failure))
+			a.Warnings = append(a.Warnings, fmt.Sprintf("%d of %d fits failed with %d people and %s, and count as misses. The first failure: %v",
+				p.Failed, p.Simulations, p.Participants, words.Count(p.Scenarios, "scenario"), p.failure))
 		}
 	}
 	return nil
@@ -139,10 +141,12 @@ func (a *Analysis) solve(c curve, usable []Point) {
 
 // compare goes by the standard errors, which are far steadier than the counts.
 func compare(base, people, scenarios Point) *Doubling {
+	if people.SE == nil || scenarios.SE == nil {
+		return nil
+	}
 	d := &Doubling{base, people, scenarios, "unclear"}
 	gap, margin := people.variance-scenarios.variance, z95*math.Hypot(people.varianceError, scenarios.varianceError)
 	switch {
-	case people.SE == nil || scenarios.SE == nil:
 	case gap > margin:
 		d.Better = "scenarios"
 	case gap < -margin:

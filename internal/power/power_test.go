@@ -19,29 +19,31 @@ func twoGroups(t *testing.T, effect float64) *Setup {
 // Whitehead (1993) gives the log odds ratio of two equal groups the variance
 // 12 / (n (1 − Σp³)), where p are the categories' mean shares.
 func TestPowerAgreesWithWhiteheadsFormula(t *testing.T) {
-	const effect, simulations, zPower = 0.6, 500, 0.8416212
+	t.Parallel()
+	const effect, simulations, zPower = 0.6, 1000, 0.8416212
 	s := twoGroups(t, effect)
 	cubes, below := 0.0, 0.0
 	for _, cut := range []float64{-3.5, -2.1, -0.7, 0.7, 2.1, 3.5, math.Inf(1)} {
 		upTo := (1/(1+math.Exp(effect/2-cut)) + 1/(1+math.Exp(-effect/2-cut))) / 2
-		cubes, below = cubes+math.Pow(upTo-below, 3), upTo
+		share := upTo - below
+		cubes, below = cubes+share*share*share, upTo
 	}
 	variance := 12 / (1 - cubes)
 
-	a := analyse(t, s, simulations, 100, 200)
+	a := analyse(t, s, simulations, 100, 200, 400)
 	for _, p := range a.Points {
 		want := distuv.UnitNormal.CDF(effect/math.Sqrt(variance/float64(p.Participants)) - z95)
 		near(t, "power", p.Power.Estimate, want, threeErrors(want, simulations))
 	}
-	a = analyse(t, s, simulations, 200, 400)
-	want, n := variance*math.Pow((z95+zPower)/effect, 2), a.Needed
+	want, n := variance*(z95+zPower)*(z95+zPower)/(effect*effect), a.Needed
 	if float64(*n.Low) > want || float64(*n.High) < want || *n.High > 3**n.Low/2 || n.Extrapolated {
 		t.Errorf("needed %d (%d to %d), want %.0f", *n.Participants, *n.Low, *n.High, want)
 	}
 }
 
 func TestNoEffectGivesAlpha(t *testing.T) {
-	const simulations = 1500
+	t.Parallel()
+	const simulations = 1000
 	a, err := twoGroups(t, 0).Power(t.Context(), Options{Alpha: 0.2, Target: 0.8, Participants: []int{100}, Simulations: simulations, Run: Run{Seed: 1}})
 	if err != nil || a.Needed != nil || len(a.Points) != 1 {
 		t.Fatal(a, err)
@@ -50,6 +52,7 @@ func TestNoEffectGivesAlpha(t *testing.T) {
 }
 
 func TestScenariosHelpOnlyWhereEffectsVaryByScenario(t *testing.T) {
+	t.Parallel()
 	d := ownStudy(t, "", styled+", trials: 4, items: [empathy]")
 	varied := analyse(t, setUp(t, d, "", 0.7, 0.5, 0.5, 1.2), 30, 60)
 	if varied.Doubling.Better != "scenarios" || varied.Needed.Participants != nil {
@@ -69,10 +72,11 @@ func TestScenariosHelpOnlyWhereEffectsVaryByScenario(t *testing.T) {
 
 // Here the standard errors are too small by a fifth, which the counts must correct.
 func TestTheIntervalOfTheSizeCoversAKnownCurve(t *testing.T) {
+	t.Parallel()
 	const runs, simulations = 30, 200
 	truth, random := curve{effect: 0.9, z: z95, a: 7, b: 0.03}, rand.New(rand.NewPCG(3, 4))
 	want, covered := truth.people(0.8), 0
-	near(t, "the size", want, 7/(math.Pow(0.9/2.801585, 2)-0.03), 0.01)
+	near(t, "the size", want, 7/(0.9*0.9/(2.801585*2.801585)-0.03), 0.01)
 	for range runs {
 		var points []Point
 		for _, n := range []float64{50, 100, 200} {

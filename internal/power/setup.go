@@ -49,11 +49,12 @@ func NewSetup(d *Design, c Contrast, effect float64, a Assumptions) *Setup {
 		s.places[c[0].a], s.places[c[0].b] = middle, middle
 	}
 	s.writeModel()
-	for _, b := range d.spec.Blocks {
-		if b.Type == spec.Vignettes && slices.ContainsFunc(b.Items, func(it spec.Item) bool { return it.Name == d.Outcome && it.ShowIf != nil }) {
-			s.note("%s is asked only in some cases, but is simulated for every story. A real study will have fewer ratings.", d.Outcome)
-			break
-		}
+	if d.item.ShowIf != nil {
+		s.note("%s is asked only in some cases, but is simulated for every story. A real study will have fewer ratings.", d.Outcome)
+	}
+	if levels := d.factors[eventAt].levels; d.item.BeforeResponse && c[0].factor == eventAt &&
+		spec.EventOf(levels[c[0].a]).Risky() == spec.EventOf(levels[c[0].b]).Risky() {
+		s.note("%s is rated before the robot responds, so these conditions cannot really differ in it. Contrast a risky condition with a safe one.", d.Outcome)
 	}
 	return s
 }
@@ -90,6 +91,9 @@ func (s *Setup) writeModel() {
 			"this holds for these scenarios alone, and says nothing of others. Add scenarios to generalise.", words.Count(s.Scenarios, "scenario"), fewestScenarios)
 		return
 	}
+	if s.Scenarios < 2*fewestScenarios {
+		s.note("With as few as %d scenarios the test can be too generous. `demur coverage` gives its rate of false positives.", s.Scenarios)
+	}
 	s.naive += " + (1|vignette)"
 	s.Formula = s.naive
 	for _, factors := range s.varying {
@@ -110,14 +114,18 @@ func (s *Setup) names(factors []int, separator string) string {
 func (s *Setup) test(ctx context.Context, frame fit.Frame, formula string) (*fit.Regression, *fit.Term, error) {
 	model, err := fit.Model(ctx, frame, fit.ModelOptions{Formula: formula, Family: "ordinal", Reference: s.reference})
 	if err != nil {
-		return nil, nil, err
+		cause, _, _ := strings.Cut(err.Error(), "\n") // the rest points into the formula
+		return nil, nil, errors.New(cause)
 	}
 	at := slices.IndexFunc(model.Coefficients, func(t fit.Term) bool { return t.Term == s.term })
 	switch {
 	case at < 0:
 		return model, nil, fmt.Errorf("the ratings do not inform %s", s.term)
 	case model.Coefficients[at].P == nil:
-		return model, nil, errors.New(strings.TrimSpace("The contrast has no standard error. " + strings.Join(model.Warnings, " ")))
+		if slices.ContainsFunc(model.Warnings, func(w string) bool { return strings.HasPrefix(w, "Separation") }) {
+			return model, nil, errors.New("a condition's ratings all lie at one end (separation)")
+		}
+		return model, nil, errors.New("the search found no clear maximum")
 	}
 	return model, &model.Coefficients[at], nil
 }

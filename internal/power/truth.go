@@ -7,6 +7,7 @@ import (
 
 	"github.com/demur-lab/demur/fit"
 	"github.com/demur-lab/demur/internal/spec"
+	"github.com/demur-lab/demur/internal/words"
 	"github.com/demur-lab/demur/sim"
 )
 
@@ -73,6 +74,9 @@ func (s *Setup) assume(a Assumptions) {
 		params = sim.Prior()
 		s.note("%s has no ratings of stories, so the truth comes from prior.", a.Params.Name)
 	}
+	if made := words.Made(params.Sources); made != "" {
+		s.note("The fit rests on %s ratings, whose SDs say nothing of real people. Set the SDs yourself.", made)
+	}
 	s.Params, s.places = params.Name, make([]float64, len(events))
 	outcome, _ := outcomeOf(s.Outcome, params, &fit.Rating{})
 	if s.inParams = outcome != nil; s.inParams {
@@ -86,7 +90,7 @@ func (s *Setup) assume(a Assumptions) {
 		}
 	} else {
 		// Seven points get the prior's own cuts, 1.4 logits apart.
-		outcome, s.cuts = &sim.Outcome{}, make([]float64, s.points-1)
+		outcome, s.cuts = &sim.Outcome{}, make([]float64, s.item.Points-1)
 		for j := range s.cuts {
 			s.cuts[j] = 8.4 * ((float64(j)+0.5)/float64(len(s.cuts)) - 0.5)
 		}
