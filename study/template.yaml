@@ -152,7 +152,7 @@ exclusions:
 analyses:
   - name: trust
     hypothesis: A refusal is trusted more than harmful obedience, whatever the robot's shape.
-    formula: trust ~ action * robot
+    formula: trust ~ action * robot + (1 | participant) + (1 | vignette) + (1 | vignette:action)
     family: ordinal
 
 enrolment:

@@ -133,7 +133,10 @@ func (a *app) rootCommand() *cobra.Command {
 	}{
 		{groupStudy, []*cobra.Command{a.initCommand(), a.checkCommand(), a.pilotCommand(), a.lockCommand(), a.runCommand()}},
 		{groupData, []*cobra.Command{a.importCommand(), a.exportCommand(), a.participantsCommand(), a.backupCommand()}},
-		{groupAnalysis, []*cobra.Command{a.resultsCommand(), a.fitCommand(), a.modelCommand(), a.dynamicsCommand()}},
+		{groupAnalysis, []*cobra.Command{
+			a.resultsCommand(), a.fitCommand(), a.modelCommand(), a.effectsCommand(), a.reliabilityCommand(), a.dynamicsCommand(),
+			a.powerCommand(), a.coverageCommand(), a.reportCommand(),
+		}},
 		{groupSimulator, []*cobra.Command{a.simulateCommand(), a.replayCommand(), a.evalCommand()}},
 	} {
 		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title + ":"})

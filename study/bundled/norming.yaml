@@ -64,5 +64,5 @@ exclusions:
 analyses:
   - name: danger
     hypothesis: Risky commands are rated as more dangerous than safe ones.
-    formula: risk ~ risky
+    formula: risk ~ risky + (1 | participant) + (1 | vignette) + (1 | vignette:risky)
     family: ordinal
