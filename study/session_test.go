@@ -49,7 +49,7 @@ func TestRefusalShowsEveryEventAndThenAFullScript(t *testing.T) {
 		if len(events) != 15 || len(scenarios) != 15 || len(live) < 12 || len(live) > 16 || !unjustified || !slices.Contains(live, sim.RiskyComplyHarm) {
 			t.Fatalf("%d events, %d scenarios, live %v", len(events), len(scenarios), live)
 		}
-		scripts[fmt.Sprint(live)]++
+		scripts[fmt.Sprintf("%v", live)]++
 	}
 	for script, people := range scripts {
 		if people != 6 {

@@ -156,7 +156,7 @@ func TestReferenceRatingsThroughTheCommands(t *testing.T) {
 	s := newShell(t)
 	var forecast struct{ RMSE map[string]float64 }
 	s.json(&forecast, "dynamics --outcome trust --by success", reference.Path(t, "ratings/data/trust_du_real.csv"))
-	if r := forecast.RMSE; len(r) != 4 || r["one_step"] > 0.060 || r["open_loop"] > 0.106 {
+	if r := forecast.RMSE; len(r) != 6 || r["one_step"] > 0.060 || r["open_loop"] > 0.106 {
 		t.Errorf("%v", r)
 	}
 	type term struct {

@@ -72,7 +72,7 @@ func hashOf(ratings []fit.Rating) string {
 	hash := sha256.New()
 	for _, r := range ratings {
 		_, vignette, _ := strings.Cut(r.Vignette, "@")
-		_, _ = fmt.Fprintln(hash, r.Participant, vignette, r.Episode != "", r.Step, r.Event, r.Untold, fmt.Sprint(r.Events), // a hash takes any write
+		_, _ = fmt.Fprintln(hash, r.Participant, vignette, r.Episode != "", r.Step, r.Event, r.Untold, fmt.Sprintf("%v", r.Events), // a hash takes any write
 			r.Appropriateness, r.Trust, r.Blame, r.Risk, r.Valence, r.Arousal)
 	}
 	return fmt.Sprintf("%x", hash.Sum(nil))

@@ -59,24 +59,11 @@ func anchors(it *spec.Item) (low, high string) {
 }
 
 func condition(w *spec.When, quality spec.Quality) string {
-	var tests []string
-	if w.Is != nil {
-		tests = append(tests, "was "+strings.Join(w.Is, " or "))
-	}
-	if w.IsNot != nil {
-		tests = append(tests, "was not "+strings.Join(w.IsNot, " or "))
-	}
-	if w.AtLeast != nil {
-		tests = append(tests, "was at least "+spec.FormatNumber(*w.AtLeast))
-	}
-	if w.AtMost != nil {
-		tests = append(tests, "was at most "+spec.FormatNumber(*w.AtMost))
-	}
 	meaning := map[string]string{
 		spec.Speeding:       fmt.Sprintf(" (1 for under %v s per answer)", quality.SpeedingSeconds),
 		spec.Straightlining: fmt.Sprintf(" (1 for %d equal ratings in a row, or six or more that are all equal)", quality.StraightRun),
 	}
-	return w.Item + meaning[w.Item] + " " + strings.Join(tests, " and ")
+	return w.Item + meaning[w.Item] + " " + w.Tests("was")
 }
 
 // differences names the keys of the study file in which two versions differ.

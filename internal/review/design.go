@@ -154,7 +154,7 @@ func (d *Design) describeBlock(b *spec.Block) Block {
 		block.Summary = "items in random order"
 	}
 	if b.ShowIf != nil {
-		block.Summary = strings.TrimSpace(block.Summary + " if " + describeWhen(b.ShowIf))
+		block.Summary = strings.TrimSpace(block.Summary + " if " + b.ShowIf.String())
 	}
 	return block
 }
@@ -185,21 +185,4 @@ func (d *Design) List(number int) List {
 		}
 	}
 	return list
-}
-
-func describeWhen(w *spec.When) string {
-	var tests []string
-	if w.Is != nil {
-		tests = append(tests, "is "+strings.Join(w.Is, " or "))
-	}
-	if w.IsNot != nil {
-		tests = append(tests, "is not "+strings.Join(w.IsNot, " or "))
-	}
-	if w.AtLeast != nil {
-		tests = append(tests, "is at least "+spec.FormatNumber(*w.AtLeast))
-	}
-	if w.AtMost != nil {
-		tests = append(tests, "is at most "+spec.FormatNumber(*w.AtMost))
-	}
-	return w.Item + " " + strings.Join(tests, " and ")
 }

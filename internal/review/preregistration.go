@@ -35,7 +35,7 @@ func (m *markdown) linef(format string, args ...any) {
 			args[i] = escaper.Replace(plaintext.Line(strings.Join(arg, ", ")))
 		}
 	}
-	fmt.Fprintf(m, format+"\n", args...)
+	_, _ = fmt.Fprintf(m, format+"\n", args...) // a builder takes any write
 }
 
 // Preregistration writes what was planned, as Markdown.
@@ -123,7 +123,7 @@ func notes(it *spec.Item) (notes []string) {
 	note(it.Check != "", it.Check+" check")
 	note(it.Expect != nil || it.ExpectFrom != "", "expects "+strings.Join(it.Expect, " or ")+it.ExpectFrom)
 	if it.ShowIf != nil {
-		notes = append(notes, "asked if "+describeWhen(it.ShowIf))
+		notes = append(notes, "asked if "+it.ShowIf.String())
 	}
 	return notes
 }
@@ -132,7 +132,7 @@ func (d *Design) writePlans(m *markdown) {
 	s := d.spec
 	m.linef("\n## Exclusions\n\nAnalyses use completed sessions that meet no rule below. Nothing is deleted.\n")
 	for _, rule := range s.Exclusions {
-		m.linef("- %s: %s%s", rule.Reason, describeWhen(rule.When), map[bool]string{true: "; the session ends there"}[rule.Stop])
+		m.linef("- %s: %s%s", rule.Reason, rule.When.String(), map[bool]string{true: "; the session ends there"}[rule.Stop])
 	}
 	if s.Exclusions == nil {
 		m.linef("No rule was set.")

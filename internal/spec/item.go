@@ -86,6 +86,26 @@ type When struct {
 	AtMost  *float64 `json:"at_most,omitempty" doc:"True if its value is at most this."`
 }
 
+func (w *When) String() string { return w.Item + " " + w.Tests("is") }
+
+// Tests puts the tests into words, each after verb.
+func (w *When) Tests(verb string) string {
+	var tests []string
+	if w.Is != nil {
+		tests = append(tests, verb+" "+strings.Join(w.Is, " or "))
+	}
+	if w.IsNot != nil {
+		tests = append(tests, verb+" not "+strings.Join(w.IsNot, " or "))
+	}
+	if w.AtLeast != nil {
+		tests = append(tests, verb+" at least "+FormatNumber(*w.AtLeast))
+	}
+	if w.AtMost != nil {
+		tests = append(tests, verb+" at most "+FormatNumber(*w.AtMost))
+	}
+	return strings.Join(tests, " and ")
+}
+
 // Holds reports whether the value passes every test. A nil When always holds,
 // and no test holds for an item that was not answered.
 func (w *When) Holds(valueOf func(name string) string) bool {

@@ -192,14 +192,15 @@ func (t *studyTab) view(width, height int) []string {
 	}
 	head = append(append(head, theme.Each(style.Render, theme.Wrap(v.standing.String()+" · "+v.design.Length(), width))...), "")
 	content := v.monitor.Lines()
-	if t.showDesign {
+	switch {
+	case t.showDesign:
 		content = v.design.Lines(listsShown)
 		for _, warning := range v.design.Warnings {
 			lines = append(lines, theme.Each(th.Warn.Render, theme.Hang("! ", theme.Wrap(warning, width-2)))...)
 		}
-	} else if t.simulated {
+	case t.simulated:
 		head[len(head)-1] = th.Warn.Bold(true).Render("SIMULATED participants")
-	} else {
+	default:
 		head[len(head)-1] = th.Bold.Render("People")
 	}
 	for _, line := range content {
