@@ -95,10 +95,15 @@ func (e *GroupEffects) readRows(t *table.Table, options EffectsOptions) (*groupe
 	for i, level := range levels {
 		e.Groups = append(e.Groups, summariseGroup(level, values[i]))
 	}
+	if warning := strayWarning(sample.values); warning != "" {
+		e.warn("%s", warning)
+	}
 	if who, _ := t.Find("participant"); who.Name != by.Name {
 		var people int
-		if sample.participants, people = repeatedIDs(t, "participant", rows); people > 0 {
-			e.warn("Repeated measures: the %d rows come from %d participant(s), but F and t treat them as independent, so these tests may be too generous. "+
+		if sample.participants, people = repeatedIDs(t, "participant", rows); people == 1 {
+			e.warn("Repeated measures: all %d rows come from one participant, so these tests speak of that person alone. Collect more.", len(rows))
+		} else if people > 1 {
+			e.warn("Repeated measures: the %d rows come from %d participants, but F and t treat them as independent, so these tests may be too generous. "+
 				"Run `demur model` on the same data with --formula '%s' --family %s.", len(rows), people, mixedFormulaFor(t, rows, outcome, by), familyFor(sample.values))
 		}
 	}
@@ -132,8 +137,17 @@ func mixedFormulaFor(t *table.Table, rows []int, outcome, by table.Column) strin
 	}
 	formula := quote(outcome.Name) + " ~ " + term + " + (1 | participant)"
 	if vignette, _ := t.Find("vignette"); vignette.Name != by.Name {
-		if _, count := repeatedIDs(t, "vignette", rows); count > 1 {
+		if codes, count := repeatedIDs(t, "vignette", rows); count > 1 {
 			formula += " + (1 | vignette)"
+			_, groups := by.Levels(rows, label)
+			cells := map[[2]int]bool{}
+			for i, code := range codes {
+				cells[[2]int{code, groups[i]}] = true
+			}
+			// The effect can vary by scenario only if scenarios recur across groups.
+			if count < len(cells) && len(cells) < len(rows) {
+				formula += " + (1 | vignette:" + quote(by.Name) + ")"
+			}
 		}
 	}
 	return formula

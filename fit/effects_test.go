@@ -190,9 +190,11 @@ func TestEffectsWarnings(t *testing.T) {
 		levels(21):  {"Many levels", `"a":"2","b":"10"`},
 		levels(101): {"Too many levels", `"pairs":[]`},
 
-		"participant,vignette,g,y;p,v,a,1;p,w,b,2;q,w,a,3": {"'y ~ g + (1 | participant) + (1 | vignette)' --family ordinal", "bca_participants"},
-		"participant,g,y;p,1,0.5;p,2,2;,1,3":               {"'y ~ factor(g) + (1 | participant)' --family gaussian"},
-		"participant,g,y;p,a,1;q,a,2;r,b,3;s,b,5":          {"bca_rows"},
+		"participant,vignette,g,y;p,v,a,1;p,w,b,2;q,w,a,3":         {"'y ~ g + (1 | participant) + (1 | vignette)' --family ordinal", "bca_participants"},
+		"participant,vignette,g,y;p,v,a,1;p,v,b,2;q,w,a,3;r,w,a,4": {"(1 | vignette) + (1 | vignette:g)'"},
+		"participant,g,y;p,1,0.5;p,2,2;,1,3":                       {"that person alone"},
+		"participant,g,y;p,1,0.5;p,2,2;q,1,3":                      {"'y ~ factor(g) + (1 | participant)' --family gaussian"},
+		"participant,g,y;p,a,1;q,a,2;r,b,3;s,b,5":                  {"bca_rows"},
 	} {
 		e := mustEffects(t, parseFrame(t, data), fit.EffectsOptions{Outcome: "y", By: "g", Draws: 200})
 		for _, want := range wanted {

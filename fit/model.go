@@ -61,6 +61,9 @@ func Model(ctx context.Context, frame Frame, options ModelOptions) (*Regression,
 		return nil, err
 	}
 	m.warnOfRepeats()
+	if warning := strayWarning(d.Variables[0].Numbers); warning != "" {
+		m.warn("%s", warning)
+	}
 	if err := m.means(options); err != nil {
 		return nil, err
 	}

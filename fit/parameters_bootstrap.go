@@ -1,6 +1,7 @@
 package fit
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math/rand/v2"
@@ -27,6 +28,7 @@ type BootstrapOptions struct {
 // Bootstrap returns parameter sets that other samples of participants and vignettes
 // might have given. Targets and spreads are fitted to ratings drawn anew from the mixed
 // model. Rates and the gate are then fitted to participants resampled with replacement.
+// A draw calibrates even where the fit did not, so that it carries that doubt too.
 // Only the estimates of a draw mean anything, and what is at the prior does not vary.
 func (est *Estimation) Bootstrap(ctx context.Context, options BootstrapOptions) ([]*sim.Params, error) {
 	if options.Draws < 1 {
@@ -70,7 +72,7 @@ func (e *estimation) draw(ctx context.Context, random *rand.Rand) (*sim.Params, 
 		if process == nil {
 			continue
 		}
-		model := e.rates[i].model
+		model := *cmp.Or(e.rates[i].calibrated, &e.rates[i].model)
 		model.Series = nil
 		for _, s := range e.series(it, outcome, e.fits[i].Offsets) {
 			model.Series = append(model.Series, slices.Repeat([]leaky.Series{s}, copies[s.Participant])...)
@@ -87,7 +89,7 @@ func (e *estimation) draw(ctx context.Context, random *rand.Rand) (*sim.Params, 
 				c.Estimate = fit.Rule[j]
 			}
 		}
-		if process.Calibration != nil {
+		if e.rates[i].calibration != nil {
 			process.Calibration = new(calibrationOf(fit.Rule))
 		}
 	}
@@ -102,6 +104,10 @@ func (e *estimation) draw(ctx context.Context, random *rand.Rand) (*sim.Params, 
 	p.Gate = resampled.params.Gate
 	return &p, err
 }
+
+// Draws from a handful of ratings at the end of the scale hardly vary, so a target with
+// under fewRatings is given no narrower an interval than its own.
+const fewRatings = 10
 
 // WithIntervals returns the parameter set with the intervals of what ratings inform
 // taken from the draws' 2.5th and 97.5th percentiles. With fewer than three
@@ -123,31 +129,38 @@ func (est *Estimation) WithIntervals(draws []*sim.Params) *sim.Params {
 		outcome, process := it.of(&p)
 		targets := map[sim.Event]sim.Coefficient{}
 		for event, c := range outcome.Targets {
+			own := c
 			set(&c, func(draw *sim.Params) sim.Coefficient {
 				drawn, _ := it.of(draw)
 				return drawn.Targets[event]
 			})
+			if c.Ratings < fewRatings {
+				c.Low, c.High = min(c.Low, own.Low), max(c.High, own.High)
+			}
 			targets[event] = c
 		}
 		if outcome.Targets = targets; process != nil && process.Calibration != nil {
 			process.Calibration = new(*process.Calibration)
 		}
 	}
-	for i, c := range scalars(&p, p.Participants >= 3) {
-		set(c, func(draw *sim.Params) sim.Coefficient { return *scalars(draw, p.Participants >= 3)[i] })
+	for i, c := range scalars(&p, &p) {
+		set(c, func(draw *sim.Params) sim.Coefficient { return *scalars(draw, &p)[i] })
 	}
 	return &p
 }
 
-// scalars lists the coefficients that are not targets.
-func scalars(p *sim.Params, resampled bool) []*sim.Coefficient {
+// scalars lists those of p's coefficients, other than targets, whose intervals fitted
+// takes from draws.
+func scalars(p, fitted *sim.Params) []*sim.Coefficient {
+	resampled := fitted.Participants >= 3
 	list := []*sim.Coefficient{&p.Band.Low, &p.Band.High}
 	for _, it := range items() {
 		outcome, process := it.of(p)
 		if list = append(list, &outcome.Spread, &outcome.VignetteSpread, &outcome.InteractionSpread); process == nil || !resampled {
 			continue
 		}
-		if list = append(list, &process.Start, &process.Rise, &process.Fall); process.Calibration != nil {
+		list = append(list, &process.Start, &process.Rise, &process.Fall)
+		if _, own := it.of(fitted); own.Calibration != nil {
 			list = append(list, &process.Calibration.Intercept, &process.Calibration.Slope)
 		}
 	}

@@ -30,6 +30,7 @@ type CalibrationCheck struct {
 // which squeeze extreme ratings.
 const (
 	calibrationAlpha = 0.01 / 3 // over the three outcomes
+	doubtAlpha       = 0.05     // enough for a warning
 	leastShift       = 0.05
 )
 
@@ -77,7 +78,14 @@ func (e *estimation) calibrate(ctx context.Context, it item, rates *rateFit) (*l
 		}
 	}
 	rates.calibration, check.Flagged = check, check.P < calibrationAlpha && check.Shift >= leastShift
+	rates.calibrated = new(model)
+	rates.calibrated.Near = calibrated.Rule
 	if !check.Flagged {
+		rates.unsure = estimates[:leaky.Middle]
+		if check.P < doubtAlpha && check.Shift >= leastShift {
+			e.note("%s may settle elsewhere in live episodes than vignettes say (slope %.2f, p = %.3f). That is too unsure to apply, so rely on its rates' intervals and not their estimates, or collect more live ratings.",
+				it.name, check.Slope.Estimate, check.P)
+		}
 		return plain, nil
 	}
 	rates.model, p.Calibration = model, new(check.Calibration)

@@ -55,6 +55,9 @@ func targetNotes(o *sim.Outcome, counts *targets.Counts) []string {
 	return notes
 }
 
+// zeroSpread is in logits, and prints as 0.00.
+const zeroSpread = 0.005
+
 func spreadNotes(f *targets.Fit) (notes []string) {
 	if *f.Counts() == (targets.Counts{}) {
 		return nil
@@ -67,6 +70,9 @@ func spreadNotes(f *targets.Fit) (notes []string) {
 		notes = append(notes, "simulated people do not vary, and the intervals ignore how people differ: have three or more people rate several vignettes.")
 	case people < fewGroups:
 		notes = append(notes, fmt.Sprintf("the spread between people rests on only %d of them: collect more.", people))
+	}
+	if f.Groups[targets.ByInteraction] > 0 && f.Outcome.InteractionSpread.Estimate < zeroSpread {
+		notes = append(notes, "the variance of an event's effect over scenarios is at zero, as is common in a small sample, so the intervals allow for none: more ratings of each scenario can show it.")
 	}
 	switch scenarios := f.Groups[targets.ByVignette]; {
 	case f.Groups[targets.ByInteraction] == 0:

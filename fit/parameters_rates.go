@@ -82,8 +82,12 @@ func (e *estimation) series(it item, outcome *sim.Outcome, offsets map[int]float
 // rated the item live.
 type rateFit struct {
 	// model is the one in force, and its Near is the fitted rule.
-	model       leaky.Model
+	model leaky.Model
+	// calibrated and calibration are set wherever it can be tested, in force or not.
+	calibrated  *leaky.Model
 	calibration *CalibrationCheck
+	// unsure is the rates and start under a calibration that was not applied.
+	unsure []leaky.Estimate
 }
 
 // fitRates fits the whole latent trajectory. Regressing each rating on the one before
@@ -113,6 +117,10 @@ func (e *estimation) fitRates(ctx context.Context, it item, vignettes *targets.F
 	for j, c := range []*sim.Coefficient{leaky.Rise: &p.Rise, leaky.Fall: &p.Fall, leaky.Start: &p.Start} {
 		if estimate := estimates[j]; estimate.Ratings > 0 {
 			*c = sim.Coefficient{Estimate: estimate.Value, Low: estimate.Low, High: estimate.High, Ratings: estimate.Ratings, Source: sim.FromRatings}
+			// Too little evidence for a calibration is no proof that there is none.
+			if rates.unsure != nil {
+				c.Low, c.High = min(c.Low, rates.unsure[j].Low), max(c.High, rates.unsure[j].High)
+			}
 		}
 	}
 

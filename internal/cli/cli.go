@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 	"runtime/debug"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -56,6 +57,9 @@ func usagef(format string, args ...any) error { return usageError{fmt.Errorf(for
 func usage(flag string, err error) error {
 	if err == nil {
 		return nil
+	}
+	if strings.HasPrefix(err.Error(), flag+": ") {
+		return usagef("--%w", err)
 	}
 	return usagef("--%s: %w", flag, err)
 }

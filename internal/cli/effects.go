@@ -105,10 +105,14 @@ func (a *app) printHeading(heading string, sample *lab.Coverage) {
 
 // printPairs gives each first level a line of its own, since two names seldom fit in one.
 func (a *app) printPairs(e *fit.GroupEffects) {
+	interval := "none"
 	pairs := texttable.New("Welch tests", ">diff", ">t", ">df", ">Holm p", ">g", ">95% of g")
 	for i, p := range e.Pairs {
 		if i == 0 || p.A != e.Pairs[i-1].A {
 			pairs.Add(p.A)
+		}
+		if p.GLow != nil {
+			interval = e.Interval
 		}
 		pairs.Add("− "+p.B, number(&p.Difference, "%.2f"), number(p.T, "%.2f"), number(p.DF, "%.0f"),
 			pValue(p.PHolm), number(p.HedgesG, "%.2f"), fromTo(p.GLow, p.GHigh, "%.2f"))
@@ -117,7 +121,7 @@ func (a *app) printPairs(e *fit.GroupEffects) {
 		"bca_rows":         fmt.Sprintf(", with a BCa interval from %d resamples of rows", e.Draws),
 		"bca_participants": fmt.Sprintf(", with a BCa interval from %d resamples of participants", e.Draws),
 		"normal":           ", with a normal interval",
-	}[e.Interval])
+	}[interval])
 }
 
 func fromTo(low, high *float64, format string) string {

@@ -29,6 +29,7 @@ func (a *app) contest(ctx context.Context, f *evalFlags, s lab.Simulation, named
 	if stored.ID == 0 {
 		return nil, usagef("--draws needs the ratings behind a fit, which %s does not have: use --params latest, or a fit's id", stored.Params.Name)
 	}
+	a.warn(stored.Params.Notes...)
 	options, removeBar := a.bootstrap(f.draws)
 	draws, err := a.lab.Draws(ctx, stored, options)
 	if removeBar(); err != nil {

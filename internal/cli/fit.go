@@ -160,14 +160,14 @@ func (a *app) listFits(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	table, listed := texttable.New(">id", "fitted", "studies", "sources", ">participants", ""), []map[string]any{}
+	table, listed := texttable.New(">id", "fitted", "studies", "sources", ">people", ">draws", "data", ""), []map[string]any{}
 	for _, fit := range fits {
 		p := fit.Params
 		table.Add(fit.ID, fit.Created.Local().Format(time.DateTime), strings.Join(p.Studies, ", "), strings.Join(p.Sources, ", "),
-			p.Participants, map[bool]string{true: "stale: someone was erased"}[fit.Stale])
+			p.Participants, fit.Bootstrap, fmt.Sprintf("%.6s", fit.DataHash), map[bool]string{true: "stale: someone was erased"}[fit.Stale])
 		listed = append(listed, map[string]any{
 			"id": fit.ID, "created": fit.Created, "studies": p.Studies, "sources": p.Sources,
-			"participants": p.Participants, "data_hash": fit.DataHash, "stale": fit.Stale,
+			"participants": p.Participants, "data_hash": fit.DataHash, "stale": fit.Stale, "bootstrap": fit.Bootstrap,
 		})
 	}
 	if a.json {

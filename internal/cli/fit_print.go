@@ -16,7 +16,7 @@ func (a *app) printParams(p *sim.Params) {
 		if c.Source != sim.FromRatings {
 			return fmt.Sprintf("%.2f %s", c.Estimate, c.Source)
 		}
-		return fmt.Sprintf("%.2f ±%.2f", c.Estimate, (c.High-c.Low)/2)
+		return fmt.Sprintf("%.2f ±%.2f", c.Estimate, max(c.High-c.Estimate, c.Estimate-c.Low))
 	}
 	if p.Dynamics == sim.DynamicsFitted {
 		table := texttable.New("", "settles at", "trust", "valence", "arousal", "blame", ">n")
@@ -48,7 +48,7 @@ func (a *app) printParams(p *sim.Params) {
 		spread("people", func(p *sim.Process) sim.Coefficient { return p.Spread })
 		spread("scenarios", func(p *sim.Process) sim.Coefficient { return p.VignetteSpread })
 		spread("scenario:event", func(p *sim.Process) sim.Coefficient { return p.InteractionSpread })
-		a.printf("%s\nValues run from 0 to 1, and SDs are in logits. ± is half the 95%% interval.\n", table)
+		a.printf("%s\nValues run from 0 to 1, and SDs are in logits. ± reaches the farther end of the\n95%% interval, and n is the most ratings in the row. --json has each one.\n", table)
 	}
 	a.printf("Trust band: %.2f to %.2f (%s).\n", p.Band.Low.Estimate, p.Band.High.Estimate, p.Band.Low.Source)
 	a.printf("Gate, in log odds: intercept %s, risk %s,\n  empathic over constructive %s, risk by style %s.\n",
@@ -72,5 +72,5 @@ func (a *app) printComparison(stored, other *data.Fit) {
 	for _, outcome := range lab.Outcomes() {
 		a.printf("%s\n", lab.CompareTable(outcome, stored.Params, other.Params))
 	}
-	a.printLines([]string{"* The two 95% intervals do not overlap. " + lab.SameData(stored, other)})
+	a.printLines([]string{"* marks 95% intervals that do not overlap. " + lab.SameData(stored, other)})
 }

@@ -100,3 +100,23 @@ func TestFitIsTheMixedModelAndItsUncertaintyReachesEval(t *testing.T) {
 	s.run("participants erase sim-0001")
 	s.fails(1, "was erased", eval+"1")
 }
+
+func TestAMissedCalibrationStaysWithinTheRatesIntervals(t *testing.T) {
+	t.Parallel()
+	s := newShell(t)
+	s.run("pilot refusal --participants 60 --live-slope 0.7 --seed 2")
+	for _, flags := range []string{"", "--bootstrap 100 --seed 1"} {
+		var got struct{ Params sim.Params }
+		s.json(&got, "fit --source simulated "+flags)
+		trust, truth := got.Params.Trust, sim.Prior().Trust
+		if trust.Calibration != nil {
+			t.Fatal("this seed is flagged, so it tests nothing")
+		}
+		for c, want := range map[sim.Coefficient]float64{trust.Rise: truth.Rise.Estimate, trust.Fall: truth.Fall.Estimate} {
+			if want < c.Low || want > c.High {
+				t.Errorf("%s: %+v misses %g", flags, c, want)
+			}
+		}
+		wantText(t, strings.Join(got.Params.Notes, "\n"), "Trust may settle elsewhere")
+	}
+}

@@ -62,7 +62,7 @@ func (a *app) modelCommand() *cobra.Command {
 		Long: "Fit a cumulative-logit, linear or logistic regression, given in R's notation,\n" +
 			"with random effects such as (1 | participant). Without FILE it reads the\nstore's long table.",
 		Example: "  demur model --family ordinal --reference action=comply \\\n" +
-			"    --formula 'trust ~ action * risky + (1 | participant) + (1 | vignette)'\n" +
+			"    --formula 'trust ~ action * risky + (1 | participant) + (1 | vignette/action)'\n" +
 			"  demur model ratings.csv --family binomial --formula 'I(trust >= 5) ~ action'\n" +
 			"  demur model --family gaussian --formula 'y ~ action + (1 | participant)' \\\n" +
 			"    --outcome trust --outcome blame --means action --sesoi 0.5 \\\n" +
