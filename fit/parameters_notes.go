@@ -71,7 +71,7 @@ func spreadNotes(f *targets.Fit) (notes []string) {
 	case people < fewGroups:
 		notes = append(notes, fmt.Sprintf("the spread between people rests on only %d of them: collect more.", people))
 	}
-	if f.Groups[targets.ByInteraction] > 0 && f.Outcome.InteractionSpread.Estimate < zeroSpread {
+	if f.Groups[targets.ByInteraction] > 0 && f.InteractionSpread.Estimate < zeroSpread {
 		notes = append(notes, "the variance of an event's effect over scenarios is at zero, as is common in a small sample, so the intervals allow for none: more ratings of each scenario can show it.")
 	}
 	switch scenarios := f.Groups[targets.ByVignette]; {

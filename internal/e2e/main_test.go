@@ -78,6 +78,7 @@ type shell struct {
 
 func newShell(t testing.TB) *shell {
 	t.Helper()
+	must(t, listSources())
 	dir, err := os.MkdirTemp(root, "")
 	must(t, err)
 	must(t, os.Chmod(dir, 0o755))
