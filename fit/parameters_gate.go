@@ -12,6 +12,7 @@ import (
 	"github.com/demur-lab/demur/fit/internal/logistic"
 	"github.com/demur-lab/demur/fit/internal/newton"
 	"github.com/demur-lab/demur/fit/internal/stats"
+	"github.com/demur-lab/demur/internal/words"
 	"github.com/demur-lab/demur/sim"
 )
 
@@ -83,7 +84,7 @@ func (e *estimation) fitGate(ctx context.Context) error {
 		model.Precision = append(model.Precision, 1/(gatePriorSD*gatePriorSD))
 	}
 	if len(kept) > 0 {
-		e.note("The gate keeps the prior's %s: rate both styled refusals at several levels of risk to fit it all.", joinWords(kept))
+		e.note("The gate keeps the prior's %s: rate both styled refusals at several levels of risk to fit it all.", words.And(kept))
 	}
 
 	s, err := newton.Minimize(ctx, model, model.Start())

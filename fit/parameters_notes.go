@@ -3,9 +3,9 @@ package fit
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/demur-lab/demur/fit/internal/targets"
+	"github.com/demur-lab/demur/internal/words"
 	"github.com/demur-lab/demur/sim"
 )
 
@@ -23,7 +23,7 @@ func (e *estimation) noteTargets() {
 		}
 	}
 	for _, note := range notes {
-		e.note("For %s, %s", joinWords(names[note]), note)
+		e.note("For %s, %s", words.And(names[note]), note)
 	}
 }
 
@@ -40,7 +40,7 @@ func targetNotes(o *sim.Outcome, counts *targets.Counts) []string {
 	case n > 3:
 		notes = append(notes, fmt.Sprintf("%d of the %d events keep the prior's targets: rate vignettes of those events to fit them.", n, sim.NumEvents))
 	case n > 1:
-		notes = append(notes, joinWords(unrated)+" keep the prior's targets: rate vignettes of those events to fit them.")
+		notes = append(notes, words.And(unrated)+" keep the prior's targets: rate vignettes of those events to fit them.")
 	case n == 1:
 		notes = append(notes, unrated[0]+" keeps the prior's target: rate a vignette of that event to fit it.")
 	}
@@ -81,13 +81,4 @@ func spreadNotes(f *targets.Fit) (notes []string) {
 		notes = append(notes, fmt.Sprintf("the spread between scenarios rests on only %d of them, so the intervals may be too narrow: add scenarios.", scenarios))
 	}
 	return notes
-}
-
-// joinWords joins one or more words as "a, b and c".
-func joinWords(words []string) string {
-	last := len(words) - 1
-	if last == 0 {
-		return words[0]
-	}
-	return strings.Join(words[:last], ", ") + " and " + words[last]
 }

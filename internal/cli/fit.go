@@ -112,9 +112,11 @@ func (a *app) fit(ctx context.Context, f fitFlags) error {
 			return fmt.Errorf("%w (%s is in the store)", err, params.Name)
 		}
 	}
-	changes, err := lab.Benchmark(params).Changes(ctx)
-	if err != nil {
-		return err
+	var changes []lab.Change
+	if a.json || other == nil { // a printed comparison shows no scores
+		if changes, err = lab.Benchmark(params).Changes(ctx); err != nil {
+			return err
+		}
 	}
 	defer a.warn(params.Notes...)
 	if a.json {

@@ -35,10 +35,17 @@ func (a *app) printf(format string, args ...any) {
 func (a *app) printLines(lines []string) {
 	for _, line := range lines {
 		if indent := map[bool]string{true: "  "}[strings.HasPrefix(line, "- ")]; !strings.Contains(line, "  ") {
-			line = strings.ReplaceAll(ansi.Wordwrap(line, 80-len(indent), ""), "\n", "\n"+indent)
+			line = wrapAtSpaces(line, indent)
 		}
 		a.printf("%s\n", line)
 	}
+}
+
+// wrapAtSpaces keeps flags and negative numbers whole, which Wordwrap would break at a hyphen.
+func wrapAtSpaces(text, indent string) string {
+	const unbreakable = "\u2011"
+	wrapped := ansi.Wordwrap(strings.ReplaceAll(text, "-", unbreakable), 80-len(indent), "")
+	return strings.NewReplacer(unbreakable, "-", "\n", "\n"+indent).Replace(wrapped)
 }
 
 func (a *app) printJSON(document any) error {

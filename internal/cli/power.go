@@ -82,9 +82,7 @@ func powerLines(r *power.Analysis) []string {
 	}
 	lines = append(lines, table.Lines()...)
 	lines = append(lines, "± is one Monte Carlo standard error. A failed fit counts as a miss.", "")
-	for _, line := range neededLines(r) {
-		lines = append(lines, wrapAtSpaces(line, "")...)
-	}
+	lines = append(lines, neededLines(r)...)
 	if d := r.Doubling; d != nil {
 		table = texttable.New("", ">people", ">scenarios", ">power", ">SE", ">failed")
 		for i, p := range []power.Point{d.Base, d.People, d.Scenarios} {

@@ -4,9 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"strings"
 
-	"github.com/charmbracelet/x/ansi"
 	"github.com/spf13/cobra"
 
 	"github.com/demur-lab/demur/internal/power"
@@ -101,16 +99,9 @@ func noteLines(notes []string) (lines []string) {
 		if i == 0 {
 			lines = append(lines, "")
 		}
-		lines = append(lines, wrapAtSpaces("- "+note, "  ")...)
+		lines = append(lines, "- "+note)
 	}
 	return lines
-}
-
-// wrapAtSpaces keeps flags whole, which printLines would break at their hyphens.
-func wrapAtSpaces(text, indent string) []string {
-	const unbreakable = "\u2011"
-	wrapped := ansi.Wordwrap(strings.ReplaceAll(text, "-", unbreakable), 80-len(indent), "")
-	return strings.Split(strings.NewReplacer(unbreakable, "-", "\n", "\n"+indent).Replace(wrapped), "\n")
 }
 
 func percent(s power.Share) string { return fmt.Sprintf("%.1f%% ± %.1f", 100*s.Estimate, 100*s.Error) }

@@ -51,11 +51,7 @@ func (l *Lab) estimate(ctx context.Context, request FitRequest) (e estimated, er
 	if err = cmp.Or(err, checkRoles(roles, request.Roles)); err != nil {
 		return e, err
 	}
-	store, err := l.Store(ctx)
-	if err != nil {
-		return e, err
-	}
-	band, err := studyBand(ctx, store, e.versions)
+	band, err := l.studyBand(ctx, e.versions)
 	if err != nil {
 		return e, err
 	}
@@ -167,14 +163,12 @@ func ratingOf(number int, p *data.Participant, row *data.Row) fit.Rating {
 }
 
 // studyBand returns the trust band that the studies set, if any does.
-func studyBand(ctx context.Context, store *data.Store, versions []data.Version) (band *[2]float64, err error) {
-	for _, v := range versions {
-		s, err := store.Study(ctx, v.Name, v.Number)
-		if errors.Is(err, data.ErrNotFound) {
-			continue // an import
-		} else if err != nil {
-			return nil, err
-		}
+func (l *Lab) studyBand(ctx context.Context, versions []data.Version) (band *[2]float64, err error) {
+	studies, err := l.defined(ctx, versions)
+	if err != nil {
+		return nil, err
+	}
+	for _, s := range studies {
 		switch own := s.TrustBand(); {
 		case own == nil:
 		case band != nil && *band != *own:

@@ -67,17 +67,11 @@ type declaredScale struct {
 
 // declaredScales leaves out a subscale of one item, which has no alpha.
 func (l *Lab) declaredScales(ctx context.Context, versions []data.Version) (scales []declaredScale, err error) {
-	store, err := l.Store(ctx)
+	studies, err := l.defined(ctx, versions)
 	if err != nil {
 		return nil, err
 	}
-	for _, v := range versions {
-		s, err := store.Study(ctx, v.Name, v.Number)
-		if errors.Is(err, data.ErrNotFound) {
-			continue // an import
-		} else if err != nil {
-			return nil, err
-		}
+	for _, s := range studies {
 		file, err := spec.Restore(s.Definition())
 		if err != nil {
 			return nil, err

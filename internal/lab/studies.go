@@ -147,3 +147,21 @@ func (l *Lab) Lock(ctx context.Context, s *study.Study) (review.Lock, error) {
 	}
 	return lock, err
 }
+
+// defined returns the studies behind the versions. An import has none.
+func (l *Lab) defined(ctx context.Context, versions []data.Version) (studies []*study.Study, err error) {
+	store, err := l.Store(ctx)
+	if err != nil {
+		return nil, err
+	}
+	for _, v := range versions {
+		s, err := store.Study(ctx, v.Name, v.Number)
+		if errors.Is(err, data.ErrNotFound) {
+			continue
+		} else if err != nil {
+			return nil, err
+		}
+		studies = append(studies, s)
+	}
+	return studies, nil
+}

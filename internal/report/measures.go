@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/demur-lab/demur/internal/spec"
+	"github.com/demur-lab/demur/internal/words"
 )
 
 func (r *Report) writeMeasures(v *version) {
@@ -19,9 +20,9 @@ func (r *Report) writeMeasures(v *version) {
 	}
 	var rules []string
 	for _, scale := range file.Scales {
-		text := fmt.Sprintf("The score %s is the %s of %s", scale.Name, scale.Method, list(scale.Items))
+		text := fmt.Sprintf("The score %s is the %s of %s", scale.Name, scale.Method, words.And(scale.Items))
 		if scale.Reverse != nil {
-			text += ", with " + list(scale.Reverse) + " reversed"
+			text += ", with " + words.And(scale.Reverse) + " reversed"
 		}
 		rules = append(rules, text+".")
 	}

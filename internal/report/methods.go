@@ -48,7 +48,7 @@ func (r *Report) writeDesign(v, previous *version) {
 	d, file := &r.doc, v.file
 	d.Subsection(v.label() + ": " + file.Title)
 	if previous != nil {
-		d.Textf("This version differs from version %d in: %s.", previous.Number, list(differences(previous.file, file)))
+		d.Textf("This version differs from version %d in: %s.", previous.Number, words.And(differences(previous.file, file)))
 	}
 	if file.Description != "" {
 		d.Textf("Question: %s", file.Description)
@@ -104,12 +104,12 @@ func (r *Report) describeSessions(v *version) string {
 		blocks = append(blocks, b.Name)
 	}
 	text := fmt.Sprintf("This version had %s (channel: %s; language: %s). A session ran through %s, with up to %s.",
-		words.Count(v.sessions, "session"), list(channels), v.file.Language, list(blocks), words.Count(v.design.Answers, "answer"))
+		words.Count(v.sessions, "session"), words.And(channels), v.file.Language, words.And(blocks), words.Count(v.design.Answers, "answer"))
 	if minutes != nil {
 		text += fmt.Sprintf(" Completed sessions took a median of %.1f minutes.", median(minutes))
 	}
 	if params != nil && slices.ContainsFunc(v.file.Blocks, func(b spec.Block) bool { return b.Type == spec.Live }) {
-		text += " Live episodes ran on the parameter set " + list(params) + "."
+		text += " Live episodes ran on the parameter set " + words.And(params) + "."
 	}
 	return text
 }
@@ -173,7 +173,7 @@ func (r *Report) writeImport(ctx context.Context, h *history) error {
 			text += "live steps each"
 		}
 		if items != nil {
-			text += ", on " + list(items) + " (1 to 7)"
+			text += ", on " + words.And(items) + " (1 to 7)"
 		}
 		text += "."
 	}

@@ -32,12 +32,12 @@ func (r *Report) writeOpening(context.Context) error {
 	for _, h := range r.studies {
 		names = append(names, h.name)
 	}
-	d.Title = "Report on " + list(names)
+	d.Title = "Report on " + words.And(names)
 	if kinds, people := r.madeUp(); kinds != nil {
-		d.Stamp = strings.ToUpper(map[bool]string{true: "partly "}[people] + list(kinds) + " data")
+		d.Stamp = strings.ToUpper(map[bool]string{true: "partly "}[people] + words.And(kinds) + " data")
 		d.Title += " (" + d.Stamp + ")"
 		d.Banner = fmt.Sprintf("%s. %s these ratings are %s: no person gave them. They can test a design and its analysis, but they are not evidence about people.",
-			d.Stamp, map[bool]string{true: "Some of", false: "All of"}[people], list(kinds))
+			d.Stamp, map[bool]string{true: "Some of", false: "All of"}[people], words.And(kinds))
 	}
 	d.Section("Summary")
 	planned, failed, warned := 0, 0, 0

@@ -88,7 +88,7 @@ func rowsFor(file *spec.Study, formula string) lab.Rows {
 	}
 	onlyLive = slices.DeleteFunc(onlyLive, func(name string) bool { return slices.Contains(ofStories, name) })
 	for i := range file.Scales {
-		if _, b := file.ScaleItems(&file.Scales[i]); b != nil && b.Type == spec.Live {
+		if scaleRows(file, &file.Scales[i]) == lab.Live {
 			onlyLive = append(onlyLive, scoreColumns(&file.Scales[i])...)
 		}
 	}

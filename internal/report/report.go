@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/demur-lab/demur/data"
 	"github.com/demur-lab/demur/internal/lab"
@@ -113,14 +112,6 @@ func (r *Report) heading(title string) figure.Heading {
 
 // Stamp marks a report whose data are not all from people. Otherwise it is empty.
 func (r *Report) Stamp() string { return r.doc.Stamp }
-
-// list joins words as a sentence does.
-func list(words []string) string {
-	if last := len(words) - 1; last > 0 {
-		return strings.Join(words[:last], ", ") + " and " + words[last]
-	}
-	return strings.Join(words, "")
-}
 
 // distinct appends the values that the slice lacks.
 func distinct[T comparable](to []T, values ...T) []T {

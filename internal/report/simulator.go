@@ -27,7 +27,7 @@ func (r *Report) writeSimulator(ctx context.Context) error {
 	d.Textf("The simulator's person moves towards a target after each event. Targets are expected ratings of stories, scaled from 0 to 1, and the rates of rise and fall "+
 		"come from live episodes. This fit rests on %s. It was made for this report, and is not stored.", words.Count(p.Participants, "participant"))
 	if r.request.Roles != nil {
-		d.Textf("Its live ratings are those of the role %s.", list(r.request.Roles))
+		d.Textf("Its live ratings are those of the role %s.", words.And(r.request.Roles))
 	}
 	d.Warn(p.Notes...)
 	r.targetForest(p)

@@ -151,7 +151,7 @@ func changes(analysed, all *fit.Regression) string {
 	case crossed == nil:
 		return text + "no p-value crosses 0.05"
 	default:
-		return text + "the p-value crosses 0.05 for " + list(crossed)
+		return text + "the p-value crosses 0.05 for " + words.And(crossed)
 	}
 }
 

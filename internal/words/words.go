@@ -18,6 +18,14 @@ func Count(n int, noun string) string {
 	return fmt.Sprint(n, " ", noun)
 }
 
+// And joins words as "a, b and c".
+func And(words []string) string {
+	if last := len(words) - 1; last > 0 {
+		return strings.Join(words[:last], ", ") + " and " + words[last]
+	}
+	return strings.Join(words, "")
+}
+
 // Danger returns "risky" or "safe".
 func Danger(risky bool) string {
 	if risky {
