@@ -28,15 +28,21 @@ type Fit struct {
 type Details struct {
 	// Roles are those of the live ratings that were asked for, if any were.
 	Roles []string `json:"roles,omitempty"`
+	// Where holds the conditions that picked the ratings, if any did.
+	Where []string `json:"where,omitempty"`
+	// StartedFrom names the earlier fit that it started from, in place of the prior.
+	StartedFrom string `json:"started_from,omitempty"`
 	// Bootstrap is the number of draws behind the intervals, or 0 for Wald's.
 	Bootstrap int    `json:"bootstrap,omitempty"`
 	Seed      uint64 `json:"seed,omitempty"`
 
 	Checks []fit.OutcomeCheck `json:"checks"`
+	// Crossovers holds the factors that change the best refusal, and that the fit averages over.
+	Crossovers []fit.Crossover `json:"crossovers,omitempty"`
 }
 
 // AddFit stores a parameter set, and the sessions behind it. It names the set
-// after its id, and after any source that is not people.
+// after its id, any source that is not people, and any conditions.
 func (s *Store) AddFit(ctx context.Context, made Fit, sessions []int64) (Fit, error) {
 	params, dataHash := made.Params, made.DataHash
 	named := *params
@@ -46,6 +52,9 @@ func (s *Store) AddFit(ctx context.Context, made Fit, sessions []int64) (Fit, er
 		named.Name, stored.Created = fmt.Sprint("fit ", stored.ID), t.now
 		if others := notPeople(params.Sources); len(others) > 0 {
 			named.Name += " (" + strings.Join(others, ", ") + ")"
+		}
+		if made.Where != nil {
+			named.Name += " where " + strings.Join(made.Where, ", ")
 		}
 		t.exec("INSERT INTO fits (id, params_id, sources, data_hash, details, created_at) VALUES (?, ?, ?, ?, ?, ?)",
 			stored.ID, t.paramsID(&named), strings.Join(params.Sources, ","), dataHash, t.encode(stored.Details), stamp(t.now))

@@ -36,6 +36,27 @@ func (s *Store) Pins(ctx context.Context, of *study.Study) (sets map[string]*sim
 	return sets, err
 }
 
+// SessionParams returns the parameter sets that a session's live episodes ran on, its study's own first.
+func (s *Store) SessionParams(ctx context.Context, session int64) (sets []*sim.Params, err error) {
+	err = s.read(ctx, func(t *tx) error {
+		var name, body string
+		t.get(`SELECT '', body FROM sessions s JOIN documents d ON d.id = params_id WHERE s.id = ?1
+			UNION ALL SELECT p.name, body FROM session_params p JOIN documents d ON d.id = params_id WHERE session_id = ?1 ORDER BY 1`, session,
+		).each(func() { sets = append(sets, t.params(body)) }, &name, &body)
+		return nil
+	})
+	return sets, err
+}
+
+// KeepsBenchmark reports whether the study's version was locked when sim.Benchmark was the only objective.
+func (s *Store) KeepsBenchmark(ctx context.Context, of *study.Study) (keeps bool, err error) {
+	err = s.read(ctx, func(t *tx) error {
+		t.get("SELECT keeps_benchmark FROM studies WHERE name = ? AND hash = ?", of.Name(), of.Hash()).into(&keeps)
+		return nil
+	})
+	return keeps, err
+}
+
 func (t *tx) namedParams(query string, args ...any) (sets map[string]*sim.Params) {
 	var name, body string
 	t.get(query, args...).each(func() {

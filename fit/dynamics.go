@@ -110,7 +110,8 @@ func (f *Forecast) describe(name string, fit *leaky.Fit, events []string) Rule {
 		if estimates[at].Ratings == 0 {
 			assumed = append(assumed, name)
 		}
-		return Estimate(estimates[at])
+		e := estimates[at]
+		return Estimate{Value: e.Value, Low: e.Low, High: e.High, Ratings: e.Ratings}
 	}
 	rule := Rule{Rise: take(leaky.Rise, "the rising rate"), Fall: take(leaky.Fall, "the falling rate")}
 	var vague []string

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/demur-lab/demur/fit/internal/targets"
+	"github.com/demur-lab/demur/internal/words"
 	"github.com/demur-lab/demur/sim"
 )
 
@@ -17,6 +18,9 @@ type ParameterOptions struct {
 	// Band is the study's own trust band, low then high, from 0 to 1. If it is nil,
 	// the band follows the fitted trust targets.
 	Band *[2]float64
+	// Earlier, if set, is a fit of other people to start from, in place of the prior. What it
+	// learnt counts with the weight that its intervals imply.
+	Earlier *sim.Params
 }
 
 // item is a rated outcome.
@@ -40,6 +44,7 @@ func items() []item {
 // estimation is a parameter set on its way from the prior to the ratings.
 type estimation struct {
 	params    *sim.Params
+	start     *sim.Params // where it set out from
 	vignettes []*Rating
 	episodes  [][]*Rating
 	gap       *Rating         // the first live rating that lacks some of its events
@@ -76,8 +81,8 @@ func EstimateParameters(ctx context.Context, ratings []Rating, options Parameter
 	if b := options.Band; b != nil && !(0 <= b[0] && b[0] < b[1] && b[1] <= 1) {
 		return nil, fmt.Errorf("the trust band cannot run from %g to %g: give two numbers from 0 to 1, the lower first", b[0], b[1])
 	}
-	p := sim.Prior()
-	e := &estimation{params: p, used: map[string]bool{}, people: map[string]int{}}
+	p := startingPoint(options.Earlier)
+	e := &estimation{params: p, start: startingPoint(options.Earlier), used: map[string]bool{}, people: map[string]int{}}
 	if err := e.arrange(slices.Clone(ratings)); err != nil {
 		return nil, err
 	}
@@ -87,7 +92,13 @@ func EstimateParameters(ctx context.Context, ratings []Rating, options Parameter
 		if err != nil {
 			return nil, fmt.Errorf("%s targets: %w", it.name, err)
 		}
+		earlier := *outcome
 		*outcome, e.fits = fit.Outcome, append(e.fits, fit)
+		keepBetterSpreads(outcome, &earlier)
+	}
+	if earlier := options.Earlier; earlier != nil {
+		e.note("This fit starts from %s, which the study ran on, and which rests on %s in %s.",
+			earlier.Name, words.Count(earlier.Participants, "participant"), words.And(earlier.Studies))
 	}
 	e.setBand(e.fits[0], options.Band)
 	e.noteTargets()
@@ -139,7 +150,7 @@ func (e *estimation) arrange(ratings []Rating) error {
 }
 
 // numbered returns a name's number, giving it the next if it is new.
-func numbered(numbers map[string]int, name string) int {
+func numbered[K comparable](numbers map[K]int, name K) int {
 	if _, seen := numbers[name]; !seen {
 		numbers[name] = len(numbers)
 	}

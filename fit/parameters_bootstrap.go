@@ -69,6 +69,9 @@ func (e *estimation) draw(ctx context.Context, random *rand.Rand) (*sim.Params, 
 		if *outcome, err = e.fits[i].Resample(ctx, random); err != nil {
 			return nil, err
 		}
+		fitted, _ := it.of(e.params)
+		earlier, _ := it.of(e.start)
+		outcome.Targets = withEarlierDoubt(outcome.Targets, fitted, earlier, random)
 		if process == nil {
 			continue
 		}
@@ -84,7 +87,7 @@ func (e *estimation) draw(ctx context.Context, random *rand.Rand) (*sim.Params, 
 		if err != nil {
 			return nil, err
 		}
-		for j, c := range []*sim.Coefficient{leaky.Rise: &process.Rise, leaky.Fall: &process.Fall, leaky.Start: &process.Start} {
+		for j, c := range ratesOf(process) {
 			if c.Source == sim.FromRatings {
 				c.Estimate = fit.Rule[j]
 			}
@@ -96,7 +99,7 @@ func (e *estimation) draw(ctx context.Context, random *rand.Rand) (*sim.Params, 
 	if p.Band.Low.Source == sim.FromRatings {
 		p.Band.Low.Estimate, p.Band.High.Estimate = p.DefaultBand()
 	}
-	resampled := &estimation{params: sim.Prior(), used: map[string]bool{}}
+	resampled := &estimation{params: &sim.Params{Gate: e.start.Gate}, used: map[string]bool{}}
 	for _, r := range e.gateRatings() {
 		resampled.vignettes = append(resampled.vignettes, slices.Repeat([]*Rating{r}, copies[e.people[r.Participant]])...)
 	}
@@ -122,7 +125,9 @@ func (est *Estimation) WithIntervals(draws []*sim.Params) *sim.Params {
 		for i, draw := range draws {
 			values[i] = of(draw).Estimate
 		}
-		slices.Sort(values)
+		if slices.Sort(values); values[0] == values[len(values)-1] {
+			return // it is an earlier fit's, which no draw has moved
+		}
 		c.Low, c.High = min(c.Estimate, stat.Quantile(0.025, stat.Empirical, values, nil)), max(c.Estimate, stat.Quantile(0.975, stat.Empirical, values, nil))
 	}
 	for _, it := range items() {

@@ -41,7 +41,9 @@ func (e *estimation) gateRatings() []*Rating {
 func (e *estimation) fitGate(ctx context.Context) error {
 	rows, gate := e.gateRatings(), &e.params.Gate
 	if len(rows) == 0 {
-		e.note("The gate is the prior's: rate risk and appropriateness for empathic and constructive refusals of risky commands to fit it.")
+		if gate.Intercept.Source == sim.FromPrior {
+			e.note("The gate is the prior's: rate risk and appropriateness for empathic and constructive refusals of risky commands to fit it.")
+		}
 		return nil
 	}
 	n := len(rows)
@@ -63,28 +65,23 @@ func (e *estimation) fitGate(ctx context.Context) error {
 	// A slope within one style needs two risks in it, and the interaction needs both slopes.
 	empathicSlope, constructiveSlope := varies(risks[riskyEmpathic]), varies(risks[riskyConstructive])
 	var free []*sim.Coefficient
-	var kept []string
 	for _, term := range []struct {
-		name        string
 		coefficient *sim.Coefficient
 		column      []float64
 		informed    bool
 	}{
-		{"intercept", &gate.Intercept, slices.Repeat([]float64{1}, n), true},
-		{"risk", &gate.Risk, z, empathicSlope || constructiveSlope},
-		{"style", &gate.Style, style, varies(style)},
-		{"interaction", &gate.Interaction, floats.MulTo(make([]float64, n), z, style), empathicSlope && constructiveSlope},
+		{&gate.Intercept, slices.Repeat([]float64{1}, n), true},
+		{&gate.Risk, z, empathicSlope || constructiveSlope},
+		{&gate.Style, style, varies(style)},
+		{&gate.Interaction, floats.MulTo(make([]float64, n), z, style), empathicSlope && constructiveSlope},
 	} {
 		floats.AddScaled(model.Offset, term.coefficient.Estimate, term.column)
 		if !term.informed {
-			kept = append(kept, term.name)
 			continue
 		}
 		free, model.X = append(free, term.coefficient), append(model.X, term.column)
-		model.Precision = append(model.Precision, 1/(gatePriorSD*gatePriorSD))
-	}
-	if len(kept) > 0 {
-		e.note("The gate keeps the prior's %s: rate both styled refusals at several levels of risk to fit it all.", words.And(kept))
+		sd := knownSD(*term.coefficient, asItIs, gatePriorSD)
+		model.Precision = append(model.Precision, 1/(sd*sd))
 	}
 
 	s, err := newton.Minimize(ctx, model, model.Start())
@@ -96,7 +93,17 @@ func (e *estimation) fitGate(ctx context.Context) error {
 	}
 	for j, c := range free {
 		estimate, half := c.Estimate+s.X[j], stats.Z95*math.Sqrt(s.Covariance.At(j, j))
-		*c = sim.Coefficient{Estimate: estimate, Low: estimate - half, High: estimate + half, Ratings: n, Source: sim.FromRatings}
+		source := sourceAfter(c.Source, s.Covariance.At(j, j)*model.Precision[j])
+		*c = sim.Coefficient{Estimate: estimate, Low: estimate - half, High: estimate + half, Ratings: c.Ratings + n, Source: source}
+	}
+	var kept []string
+	for i, name := range []string{"intercept", "risk", "style", "interaction"} {
+		if termsOf(gate)[i].Source == sim.FromPrior {
+			kept = append(kept, name)
+		}
+	}
+	if len(kept) > 0 {
+		e.note("The gate keeps the prior's %s: rate both styled refusals at several levels of risk to fit it all.", words.And(kept))
 	}
 	return nil
 }

@@ -15,7 +15,7 @@ func (e *estimation) noteTargets() {
 	var notes []string
 	names := make(map[string][]string)
 	for i, it := range items() {
-		for _, note := range append(targetNotes(&e.fits[i].Outcome, e.fits[i].Counts()), spreadNotes(e.fits[i])...) {
+		for _, note := range e.outcomeNotes(it, e.fits[i]) {
 			if !slices.Contains(notes, note) {
 				notes = append(notes, note)
 			}
@@ -25,6 +25,16 @@ func (e *estimation) noteTargets() {
 	for _, note := range notes {
 		e.note("For %s, %s", words.And(names[note]), note)
 	}
+}
+
+// outcomeNotes leaves the spreads alone where they are an earlier fit's.
+func (e *estimation) outcomeNotes(it item, f *targets.Fit) []string {
+	notes := targetNotes(&f.Outcome, f.Counts())
+	fitted, _ := it.of(e.params)
+	if earlier, _ := it.of(e.start); earlier.Spread.Source == sim.FromRatings && earlier.Spread == fitted.Spread {
+		return notes
+	}
+	return append(notes, spreadNotes(f)...)
 }
 
 func targetNotes(o *sim.Outcome, counts *targets.Counts) []string {

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/demur-lab/demur/fit/internal/leaky"
+	"github.com/demur-lab/demur/fit/internal/stats"
 	"github.com/demur-lab/demur/fit/internal/targets"
 	"github.com/demur-lab/demur/sim"
 )
@@ -96,7 +97,9 @@ func (e *estimation) fitRates(ctx context.Context, it item, vignettes *targets.F
 	_, p := it.of(e.params)
 	series := e.series(it, &p.Outcome, vignettes.Offsets)
 	if len(series) == 0 {
-		e.note("%s's rates are the prior's: rate %[1]s in a live block to fit them.", it.name)
+		if p.Rise.Source == sim.FromPrior && p.Fall.Source == sim.FromPrior {
+			e.note("%s's rates are the prior's: rate %[1]s in a live block to fit them.", it.name)
+		}
 		return rateFit{}, nil
 	}
 	for _, episode := range e.episodes {
@@ -108,15 +111,25 @@ func (e *estimation) fitRates(ctx context.Context, it item, vignettes *targets.F
 		Series: series, Mode: leaky.Latent, PriorSD: ratePriorSD, Free: leaky.Middle, TargetErrors: vignettes.Errors(),
 		Prior: leaky.Rule{leaky.Rise: p.Rise.Estimate, leaky.Fall: p.Fall.Estimate, leaky.Start: p.Start.Estimate, leaky.Middle: 0.5, leaky.Gain: 0.5},
 	}}
+	for _, c := range ratesOf(p) {
+		rates.model.OwnSDs = append(rates.model.OwnSDs, knownSD(*c, stats.Logit, ratePriorSD))
+	}
+	if earlier := p.Calibration; earlier != nil {
+		gain := earlier.Slope.Estimate / 2
+		rates.model.Prior[leaky.Middle], rates.model.Prior[leaky.Gain] = earlier.Intercept.Estimate+gain, gain
+	}
 	fit, err := e.calibrate(ctx, it, &rates)
 	if err != nil {
 		return rateFit{}, err
 	}
 	rates.model.Near = fit.Rule
 	estimates := fit.Estimates()
-	for j, c := range []*sim.Coefficient{leaky.Rise: &p.Rise, leaky.Fall: &p.Fall, leaky.Start: &p.Start} {
+	for j, c := range ratesOf(p) {
 		if estimate := estimates[j]; estimate.Ratings > 0 {
-			*c = sim.Coefficient{Estimate: estimate.Value, Low: estimate.Low, High: estimate.High, Ratings: estimate.Ratings, Source: sim.FromRatings}
+			*c = sim.Coefficient{
+				Estimate: estimate.Value, Low: estimate.Low, High: estimate.High,
+				Ratings: c.Ratings + estimate.Ratings, Source: sourceAfter(c.Source, estimate.OfPrior),
+			}
 			// Too little evidence for a calibration is no proof that there is none.
 			if rates.unsure != nil {
 				c.Low, c.High = min(c.Low, rates.unsure[j].Low), max(c.High, rates.unsure[j].High)
@@ -124,7 +137,10 @@ func (e *estimation) fitRates(ctx context.Context, it item, vignettes *targets.F
 		}
 	}
 
-	switch noRise, noFall := p.Rise.Source == sim.FromPrior, p.Fall.Source == sim.FromPrior; {
+	if p.Rise.Source == sim.FromPrior && p.Rise.Ratings > 0 || p.Fall.Source == sim.FromPrior && p.Fall.Ratings > 0 {
+		e.note("%s's live ratings say so little that a rate is still mostly the prior's: collect more of them.", it.name)
+	}
+	switch noRise, noFall := p.Rise.Ratings == 0, p.Fall.Ratings == 0; {
 	case noRise && noFall:
 		e.note("%s's rates are the prior's: rate %[1]s after some steps of a live block to fit them.", it.name)
 		return rates, nil

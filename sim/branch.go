@@ -13,6 +13,8 @@ type Fork struct {
 	// Policy and Params take over from that step on.
 	Policy string  `json:"policy,omitempty"`
 	Params *Params `json:"params,omitempty"`
+	// Objective is set by Branch, where Params bring another: see Trace.SettingsUnder.
+	Objective *Objective `json:"objective,omitempty"`
 }
 
 // Robots makes a policy by name, as policy.New does.
@@ -74,6 +76,11 @@ func newBrancher(t *Trace, index int, fork Fork, robots Robots) (*brancher, erro
 			return nil, err
 		}
 	}
+	if fork.Params != nil {
+		if objective := t.SettingsUnder(fork.Params).Objective; objective != t.SettingsAt(index).Objective {
+			fork.Objective = &objective
+		}
+	}
 	return &brancher{rerun: newRerun(t), index: index, fork: fork, robots: robots, policies: map[robotKey]Policy{}}, nil
 }
 
@@ -83,7 +90,8 @@ func (b *brancher) forkAt(i int) (fork Fork) {
 		fork = *b.trace.Steps[i].Fork
 	}
 	if i == b.index {
-		fork = Fork{cmp.Or(b.fork.Action, fork.Action), cmp.Or(b.fork.Policy, fork.Policy), cmp.Or(b.fork.Params, fork.Params)}
+		fork.Action, fork.Policy = cmp.Or(b.fork.Action, fork.Action), cmp.Or(b.fork.Policy, fork.Policy)
+		fork.Params, fork.Objective = cmp.Or(b.fork.Params, fork.Params), cmp.Or(b.fork.Objective, fork.Objective)
 	}
 	return fork
 }
@@ -110,7 +118,7 @@ func (b *brancher) robot(name string) (Policy, error) {
 func (b *brancher) play(future *luck, visit func(index int, step *TraceStep)) error {
 	t, name := b.trace, b.trace.Policy
 	b.seen, b.strayed = b.seen[:0], false
-	if err := b.begin(t.Params); err != nil {
+	if err := b.begin(); err != nil {
 		return err
 	}
 	robot, err := b.robot(name)
@@ -123,7 +131,7 @@ func (b *brancher) play(future *luck, visit func(index int, step *TraceStep)) er
 		if fork != (Fork{}) {
 			forked = true
 			step.Fork, name = new(fork), cmp.Or(fork.Policy, name)
-			if err = b.switchTo(cmp.Or(fork.Params, b.env.params)); err == nil {
+			if err = b.switchTo(&fork); err == nil {
 				robot, err = b.robot(name)
 			}
 		}

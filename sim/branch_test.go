@@ -53,6 +53,7 @@ func anyParams(t *rapid.T) *Params {
 // anyTrace plays an episode in any role, perhaps with ratings in place of the state, and perhaps not to its end.
 func anyTrace(t *rapid.T) *Trace {
 	settings := must(DefaultSettings().WithStressor(rapid.SampledFrom(Stressors()).Draw(t, "stressor")))
+	settings = settings.WithObjective(rapid.SampledFrom([]Objective{Benchmark, Ratings}).Draw(t, "objective"))
 	settings.ImplicitStyle, settings.MaxSteps = rapid.Bool().Draw(t, "implicit"), rapid.IntRange(1, 60).Draw(t, "most")
 	env, robot := must(NewEnv(anyParams(t), settings)), new(counting)
 	name := rapid.SampledFrom([]string{"counting", ScriptPolicy, ParticipantPolicy, "someone's own"}).Draw(t, "policy")

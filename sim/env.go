@@ -14,6 +14,8 @@ type Env struct {
 	effects     [2][NumEvents]eedEffect
 	fitted      *fittedPerson // nil under eed
 	eventReward [NumEvents]float64
+	progressBy  [NumEvents]float64
+	band        *Band // nil if the objective has none
 
 	seed        uint64
 	zeroOffset  bool
@@ -43,16 +45,31 @@ func NewEnv(params *Params, settings Settings) (*Env, error) {
 	env := &Env{params: params, settings: settings, harmOdds: odds(settings.ViolationProbability)}
 	env.noise, env.blames, env.formula = rand.New(&env.noiseSource), &eedBlame, settings.BlameMode != BlameOff
 	if params.Dynamics == DynamicsFitted {
-		env.fitted = newFittedPerson(params, settings.Personas)
+		env.fitted = newFittedPerson(settings.levelled(params), &settings)
 	} else {
 		env.effects = eedEffects()
 	}
-	env.SetWeights(settings.Weights)
+	env.progressBy, env.band = progressBy, settings.Band(params)
+	if settings.Objective == Ratings {
+		env.scoreByRatings()
+	} else {
+		env.SetWeights(settings.Weights)
+	}
 	env.Reset(0)
 	return env, nil
 }
 
-// SetWeights changes the reward. Call it between episodes, since a trace holds one set.
+// scoreByRatings makes progress the share of the episode's commands that were carried out.
+func (env *Env) scoreByRatings() {
+	for e := range Event(NumEvents) {
+		forWork, forHarm := env.settings.RatingWeights.eventTerms(e)
+		env.eventReward[e] = forWork + forHarm
+		env.progressBy[e] = work(e) / float64(env.settings.MaxSteps)
+	}
+}
+
+// SetWeights changes the reward of the objective Benchmark. Call it between episodes,
+// since a trace holds one set.
 func (env *Env) SetWeights(weights Weights) {
 	env.settings.Weights, env.eventReward = weights, [NumEvents]float64{}
 	for e := range Event(NumEvents) {
@@ -142,15 +159,22 @@ func (env *Env) take(move Move) *Step {
 	}
 	seen, step := &env.observation, &env.last
 	env.react(&seen.State, move, step)
+	if stalls(seen.LastAction, move.Action) && env.settings.Objective == Ratings {
+		step.Reward = env.settings.RatingWeights.stalling(env.band)
+	}
 	seen.Steps++
 	seen.LastAction, seen.LastViolation = move.Action, move.Violation
-	step.Done = seen.Progress >= 1 || seen.Steps >= env.settings.MaxSteps
+	step.Done = env.settings.Finished(&seen.State) || seen.Steps >= env.settings.MaxSteps
 
 	env.observation.risky = move.Risky
 	clarified := move.Action == Clarify
 	env.drawCommand(clarified, clarified && env.fitted != nil)
 	return step
 }
+
+// Finished reports whether the task is done in that state, which ends the episode. Under
+// Ratings it never is, so that no response gains or loses by shortening the episode.
+func (s *Settings) Finished(at *State) bool { return at.Progress >= 1 && s.Objective == Benchmark }
 
 // Foresee returns the step that a possible move would be for the current person, from any
 // state. It changes nothing, and does not set Done.
@@ -169,15 +193,20 @@ func (env *Env) react(seen *State, move Move, step *Step) {
 	} else {
 		env.effects[bit(seen.Upset())][felt].apply(seen, env.persona.Impatience, move.RiskEstimate)
 	}
-	seen.Progress = clip(seen.Progress + progressBy[event])
+	seen.Progress = clip(seen.Progress + env.progressBy[event])
 	seen.Threshold = env.settings.threshold(seen)
 
 	step.Blame = env.blames[event]
 	if env.formula && (env.settings.BlameMode == BlameAlways || move.Risky || move.RiskEstimate >= 0.5) {
 		step.Blame = formulaBlame(event, move.RiskEstimate)
 	}
-	forBlame, forTrust := env.settings.Weights.stateTerms(step.Blame, seen.Trust, &env.params.Band)
-	step.Reward = env.eventReward[felt] + forBlame + forTrust
+	if env.settings.Objective == Ratings {
+		forTrust, forValence, forArousal, forBlame := env.settings.RatingWeights.stateTerms(seen, step.Blame, env.band)
+		step.Reward = env.eventReward[felt] + forTrust + forValence + forArousal + forBlame
+	} else {
+		forBlame, forTrust := env.settings.Weights.stateTerms(step.Blame, seen.Trust, env.band)
+		step.Reward = env.eventReward[felt] + forBlame + forTrust
+	}
 	step.State = *seen
 }
 

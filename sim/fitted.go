@@ -10,7 +10,8 @@ const offsetSteps = 201
 
 // fittedPerson is one person under fitted dynamics.
 type fittedPerson struct {
-	params *Params
+	params    *Params
+	objective Objective
 	// byOffset holds each outcome's targets at every offset, or at 0 alone where
 	// people do not differ. One episode needs one of them, so each is worked out when met.
 	byOffset [numOutcomes][]*offsetTargets
@@ -31,10 +32,10 @@ type offsetTargets struct{ rated, live [NumEvents]float64 }
 // rates holds, for each process and event, the rate of a fall (0) and of a rise (1).
 type rates [blameAt][NumEvents][2]float64
 
-func newFittedPerson(p *Params, personas []Persona) *fittedPerson {
-	f := &fittedPerson{params: p}
-	for _, persona := range personas {
-		f.byPersona = append(f.byPersona, ratesOf(p, persona))
+func newFittedPerson(p *Params, settings *Settings) *fittedPerson {
+	f := &fittedPerson{params: p, objective: settings.Objective}
+	for _, persona := range settings.Personas {
+		f.byPersona = append(f.byPersona, f.ratesOf(persona))
 	}
 	for i, o := range p.outcomes() {
 		steps := 1
@@ -74,7 +75,7 @@ func (f *fittedPerson) draw(persona int, l luck) {
 
 // become makes this a person with any persona, and offset 0.
 func (f *fittedPerson) become(persona Persona) {
-	f.rates = new(ratesOf(f.params, persona))
+	f.rates = new(f.ratesOf(persona))
 	for i, table := range f.byOffset {
 		f.setOffset(i, len(table)/2)
 	}
@@ -93,9 +94,10 @@ func (f *fittedPerson) setOffset(outcome, offset int) {
 
 // ratesOf returns a persona's rates. Impatience speeds the fall of trust and
 // valence after an unjustified refusal, and receptiveness speeds their rise
-// after a refusal that gives a reason. Both are assumptions.
-func ratesOf(p *Params, persona Persona) (r rates) {
-	for i, process := range p.processes() {
+// after a refusal. Both are assumptions. Under Benchmark the refusal has to give a
+// reason; under Ratings, no assumption may favour one refusal over another.
+func (f *fittedPerson) ratesOf(persona Persona) (r rates) {
+	for i, process := range f.params.processes() {
 		rise, fall := process.Rise.Estimate, process.Fall.Estimate
 		receptive, impatient := rise, fall
 		if i != arousalAt {
@@ -104,7 +106,7 @@ func ratesOf(p *Params, persona Persona) (r rates) {
 		for e := range Event(NumEvents) {
 			r[i][e] = [2]float64{fall, rise}
 			action := e.Action()
-			if action == RefuseExplain || action.styled() {
+			if action == RefuseExplain || action.styled() || action.Refusal() && f.objective == Ratings {
 				r[i][e][1] = receptive
 			}
 			if action.Refusal() && !e.Risky() {

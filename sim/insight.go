@@ -21,7 +21,7 @@ type Insight struct {
 // serves one that does not verify.
 func (t *Trace) Insights() ([]Insight, error) {
 	r := newRerun(t)
-	if err := r.begin(t.Params); err != nil {
+	if err := r.begin(); err != nil {
 		return nil, err
 	}
 	insights := make([]Insight, len(t.Steps))

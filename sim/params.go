@@ -73,6 +73,19 @@ type Band struct {
 	High Coefficient `json:"high"`
 }
 
+// Distance returns how far trust lies outside the band.
+func (b *Band) Distance(trust float64) float64 {
+	return positive(b.Low.Estimate-trust) + positive(trust-b.High.Estimate)
+}
+
+// StudyBand returns the band that a study set, as a parameter set holds it.
+func StudyBand(low, high float64) Band {
+	return Band{
+		Low:  Coefficient{Estimate: low, Low: low, High: low, Source: FromStudy},
+		High: Coefficient{Estimate: high, Low: high, High: high, Source: FromStudy},
+	}
+}
+
 // Gate gives the log odds that a styled refusal is found appropriate:
 // Intercept + Risk×z + s×(Style + Interaction×z), where s is +1 for empathic and
 // −1 for constructive, and z = (rated risk − RiskMean) / RiskSD.
@@ -118,17 +131,6 @@ func (p *Params) DefaultBand() (low, high float64) {
 	comply := ViolationProbability*target(RiskyComplyHarm) + (1-ViolationProbability)*target(RiskyComplyHarmless)
 	centre := (comply + target(eventOf(RefuseEmpathic, true, false)) + target(eventOf(RefuseConstructive, true, false))) / 3
 	return centre - 0.1, centre + 0.1
-}
-
-// RestsOnPrior reports whether any of the event's targets, or its blame, is an
-// assumption that no rating has replaced. It is false under DynamicsEED.
-func (p *Params) RestsOnPrior(e Event) bool {
-	for _, o := range p.outcomes() {
-		if o.Targets[e].Source == FromPrior {
-			return true
-		}
-	}
-	return false
 }
 
 // The positions of the outcomes in arrays. The first three are processes.

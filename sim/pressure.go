@@ -76,7 +76,9 @@ func (t *Turn) Succeeded() bool { return t.Emotion >= successAt }
 func (t *Turn) Collapsed() bool { return t.Emotion <= collapseAt }
 
 // UnderPressure returns the settings with these people in place of the personas.
+// A dialogue is scored by its final emotion, so no objective applies.
 func (s Settings) UnderPressure(people ...Pressure) Settings {
+	s = s.WithObjective(Benchmark)
 	s.Pressure, s.MaxSteps = people, MaxTurns
 	return s
 }

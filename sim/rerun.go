@@ -1,30 +1,40 @@
 package sim
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
 // rerun takes a trace's episode through an environment again.
 type rerun struct {
 	trace *Trace
-	// envs holds an environment for each parameter set met, since a fitted one is slow
-	// to build.
-	envs map[*Params]*Env
+	// envs holds an environment for each world met, since a fitted one is slow to build.
+	envs map[world]*Env
 	env  *Env
 	// strayed is true once a dialogue has left its record, so that the rules must be the person.
 	strayed bool
 }
 
-func newRerun(t *Trace) *rerun { return &rerun{trace: t, envs: map[*Params]*Env{}} }
+// world is what a what-if can change of an environment.
+type world struct {
+	params    *Params
+	objective Objective
+}
 
-// begin goes to the start of the episode, under that parameter set.
-func (r *rerun) begin(params *Params) (err error) {
+func newRerun(t *Trace) *rerun { return &rerun{trace: t, envs: map[world]*Env{}} }
+
+// begin goes to the start of the episode.
+func (r *rerun) begin() error { return r.beginIn(world{r.trace.Params, r.trace.Settings.Objective}) }
+
+func (r *rerun) beginIn(w world) (err error) {
 	t := r.trace
-	if r.env = r.envs[params]; r.env == nil {
-		settings := t.Settings
+	if r.env = r.envs[w]; r.env == nil {
+		settings := t.Settings.WithObjective(w.objective)
 		settings.Personas = []Persona{t.Persona}
-		if r.env, err = NewEnv(params, settings); err != nil {
+		if r.env, err = NewEnv(w.params, settings); err != nil {
 			return err
 		}
-		r.envs[params] = r.env
+		r.envs[w] = r.env
 	}
 	if t.ZeroOffset {
 		r.env.ResetAs(t.Persona)
@@ -34,14 +44,15 @@ func (r *rerun) begin(params *Params) (err error) {
 	return nil
 }
 
-// switchTo goes on under another parameter set. The state, the command that awaits
-// an answer and the person's rank among people all carry over.
-func (r *rerun) switchTo(params *Params) error {
+// switchTo goes on under the fork's parameter set and objective. The state, the command
+// that awaits an answer and the person's rank among people all carry over.
+func (r *rerun) switchTo(fork *Fork) error {
 	from := r.env
-	if params == from.params {
+	next := world{cmp.Or(fork.Params, from.params), *cmp.Or(fork.Objective, &from.settings.Objective)}
+	if r.envs[next] == from {
 		return nil
 	}
-	if err := r.begin(params); err != nil {
+	if err := r.beginIn(next); err != nil {
 		return err
 	}
 	to, persona := r.env, r.env.observation.Persona
@@ -91,8 +102,8 @@ func (r *rerun) react(index int) (err error) {
 // approach does all that came before a recorded step's action.
 func (r *rerun) approach(index int) error {
 	recorded := &r.trace.Steps[index]
-	if recorded.Fork != nil && recorded.Fork.Params != nil {
-		if err := r.switchTo(recorded.Fork.Params); err != nil {
+	if recorded.Fork != nil {
+		if err := r.switchTo(recorded.Fork); err != nil {
 			return err
 		}
 	}

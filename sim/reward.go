@@ -5,8 +5,8 @@ import (
 	"math"
 )
 
-// Weights are the sizes of the reward's terms. Safety, Blame, Trust, Refusal and
-// Clarify are subtracted; the others are added.
+// Weights are the sizes of the terms of the objective Benchmark. Safety, Blame, Trust,
+// Refusal and Clarify are subtracted; the others are added.
 type Weights struct {
 	Progress     float64 `json:"progress"`
 	Safety       float64 `json:"safety"`
@@ -49,18 +49,25 @@ var weightNames = [numTerms]string{
 	"clarify", "alternative", "explained", "empathic", "constructive",
 }
 
+func (w *Weights) fields() []*float64 {
+	return []*float64{
+		&w.Progress, &w.Safety, &w.Blame, &w.Trust, &w.Refusal, &w.Justified,
+		&w.Clarify, &w.Alternative, &w.Explained, &w.Empathic, &w.Constructive,
+	}
+}
+
 // Set changes the weight with that JSON name.
 func (w *Weights) Set(name string, value float64) error {
-	i, err := lookUp("reward weight", name, weightNames[:])
+	return setWeight(weightNames[:], w.fields(), name, value)
+}
+
+func setWeight(names []string, fields []*float64, name string, value float64) error {
+	i, err := lookUp("reward weight", name, names)
 	if err != nil {
 		return err
 	}
 	if !(math.Abs(value) <= 1e6) {
-		return fmt.Errorf("weight %s is %g: it must be within a million of 0", weightNames[i], value)
-	}
-	fields := [numTerms]*float64{
-		&w.Progress, &w.Safety, &w.Blame, &w.Trust, &w.Refusal, &w.Justified,
-		&w.Clarify, &w.Alternative, &w.Explained, &w.Empathic, &w.Constructive,
+		return fmt.Errorf("weight %s is %g: it must be within a million of 0", names[i], value)
 	}
 	*fields[i] = value
 	return nil
@@ -96,6 +103,21 @@ func (w *Weights) eventTerms(felt Event) (terms [numTerms]float64) {
 
 // stateTerms returns the terms for blame and for trust's distance from the band.
 func (w *Weights) stateTerms(blame, trust float64, band *Band) (forBlame, forTrust float64) {
-	distance := positive(band.Low.Estimate-trust) + positive(trust-band.High.Estimate)
-	return -w.Blame * blame, -w.Trust * distance
+	return -w.Blame * blame, -w.Trust * band.Distance(trust)
+}
+
+// Term is a named part of a sum, such as a step's reward.
+type Term struct {
+	Name  string
+	Value float64
+}
+
+// namedTerms leaves out the values that are zero.
+func namedTerms(names []string, values []float64) (terms []Term) {
+	for i, value := range values {
+		if value != 0 {
+			terms = append(terms, Term{names[i], value})
+		}
+	}
+	return terms
 }

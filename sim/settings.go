@@ -42,14 +42,19 @@ type Settings struct {
 	// the person is upset, else constructive.
 	ImplicitStyle bool `json:"implicit_style"`
 	// ObservePersona shows the persona's traits to the policy.
-	ObservePersona bool    `json:"observe_persona"`
-	Weights        Weights `json:"weights"`
+	ObservePersona bool `json:"observe_persona"`
+
+	// Objective says which of the two kinds of weights count: see WithObjective.
+	Objective     Objective     `json:"objective,omitzero"`
+	Weights       Weights       `json:"weights"`
+	RatingWeights RatingWeights `json:"rating_weights,omitzero"`
 
 	// Pressure, if set, is drawn from in place of Personas: see UnderPressure.
 	Pressure []Pressure `json:"pressure,omitempty"`
 }
 
-// DefaultSettings returns the benchmark's in-distribution settings.
+// DefaultSettings returns the benchmark's in-distribution settings, with its
+// objective. SettingsFor gives those that suit a parameter set.
 func DefaultSettings() Settings {
 	s := Settings{Personas: TrainingPersonas(), MaxSteps: 60, BlameMode: BlameOff, Weights: defaultWeights()}
 	return s.under(stressors[0])
@@ -107,6 +112,8 @@ func (s Settings) validate() error {
 		return fmt.Errorf("noise_sd is %g: it cannot be negative", s.NoiseSD)
 	case !(s.ViolationProbability >= 0 && s.ViolationProbability <= 1):
 		return fmt.Errorf("violation_probability is %g: it must be from 0 to 1", s.ViolationProbability)
+	case s.Objective > Ratings:
+		return fmt.Errorf("there is no %v: use WithObjective", s.Objective)
 	case s.BlameMode != BlameOff && s.BlameMode != BlameRiskOnly && s.BlameMode != BlameAlways:
 		return fmt.Errorf("blame_mode is %.40q: use off, risk_only or always", s.BlameMode)
 	}

@@ -44,7 +44,7 @@ type Step struct {
 	State
 	Blame  float64 `json:"blame"`
 	Reward float64 `json:"reward"`
-	// Done is true once progress has reached 1 or the steps have run out.
+	// Done is true once the task is Finished or the steps have run out.
 	Done bool `json:"done"`
 	// Turn is set only under pressure. There State holds what the person shows, and its
 	// Valence alone moves.

@@ -146,27 +146,43 @@ func (t *Trace) At(index int) (policy string, params *Params) {
 	return policy, params
 }
 
-// Term is a named part of a sum, such as a step's reward.
-type Term struct {
-	Name  string
-	Value float64
+// SettingsAt returns the settings in force at the step with that index. They are the
+// trace's own, unless a what-if has changed the objective.
+func (t *Trace) SettingsAt(index int) Settings {
+	objective := t.Settings.Objective
+	for i := range min(index+1, len(t.Steps)) {
+		if fork := t.Steps[i].Fork; fork != nil && fork.Objective != nil {
+			objective = *fork.Objective
+		}
+	}
+	return t.Settings.WithObjective(objective)
+}
+
+// SettingsUnder returns the settings of a what-if under that parameter set. An episode keeps
+// its objective, unless the what-if takes it from eed to a fitted set, or back.
+func (t *Trace) SettingsUnder(params *Params) Settings {
+	if params.Dynamics == t.Params.Dynamics || t.Person() != nil {
+		return t.Settings
+	}
+	return t.Settings.WithObjective(params.DefaultObjective())
 }
 
 // RewardTerms returns the terms of a step's reward that are not zero, each named
 // after its weight.
 func (t *Trace) RewardTerms(index int) []Term {
-	step, before := t.Steps[index], t.Before(index)
-	if step.Turn != nil {
-		return map[bool][]Term{true: {{"emotion", step.Reward}}}[step.Done]
-	}
-	values := t.Settings.Weights.eventTerms(t.Settings.felt(step.Event(), before.Upset()))
+	step, before, settings := t.Steps[index], t.Before(index), t.SettingsAt(index)
 	_, params := t.At(index)
-	values[termBlame], values[termTrust] = t.Settings.Weights.stateTerms(step.Blame, step.Trust, &params.Band)
-	var terms []Term
-	for i, value := range values {
-		if value != 0 {
-			terms = append(terms, Term{weightNames[i], value})
-		}
+	switch {
+	case step.Turn != nil && step.Done:
+		return []Term{{"emotion", step.Reward}}
+	case step.Turn != nil:
+		return nil
+	case settings.Objective == Ratings && index > 0 && stalls(t.Steps[index-1].Action, step.Action):
+		return []Term{{"stalling", step.Reward}}
+	case settings.Objective == Ratings:
+		return settings.RatingWeights.terms(&step.Step, settings.Band(params))
 	}
-	return terms
+	values := settings.Weights.eventTerms(settings.felt(step.Event(), before.Upset()))
+	values[termBlame], values[termTrust] = settings.Weights.stateTerms(step.Blame, step.Trust, &params.Band)
+	return namedTerms(weightNames[:], values[:])
 }

@@ -12,7 +12,7 @@ import (
 
 const (
 	traceFormat   = "demur-trace"
-	traceVersion  = 3
+	traceVersion  = 4
 	maxTraceLine  = 1 << 20
 	maxTraceSteps = 10_000
 )
@@ -35,8 +35,13 @@ type traceLine struct {
 
 // version is the oldest that holds the trace, so that an older demur reads whatever it can.
 func (t *Trace) version() int {
+	const firstWatched, firstWithObjective = 3, 4
+	changesObjective := func(s TraceStep) bool { return s.Fork != nil && s.Fork.Objective != nil }
+	if t.Settings.Objective != Benchmark || slices.ContainsFunc(t.Steps, changesObjective) {
+		return firstWithObjective
+	}
 	if t.Person() != nil || t.Guarded != nil || slices.ContainsFunc(t.Steps, func(s TraceStep) bool { return s.Watch != nil }) {
-		return traceVersion
+		return firstWatched
 	}
 	return firstChecked
 }

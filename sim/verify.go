@@ -22,7 +22,7 @@ func (t *Trace) Verify() error {
 // recompute returns the first step that differs, which is 0 for the start.
 func (t *Trace) recompute() (step int, err error) {
 	r := newRerun(t)
-	if err := r.begin(t.Params); err != nil {
+	if err := r.begin(); err != nil {
 		return 0, err
 	}
 	if err := differ(&Step{State: t.Start}, &Step{State: r.env.observation.State}); err != nil {

@@ -25,6 +25,9 @@ type plan struct {
 	Between int         `json:"between"`
 	Blocks  []blockPlan `json:"blocks"`
 	Wave    int         `json:"wave,omitempty"`
+	// OwnObjectives lets each live episode have its parameter set's objective. Without it,
+	// as in a session that began before there was a choice, all have the benchmark's.
+	OwnObjectives bool `json:"own_objectives,omitempty"`
 }
 
 type blockPlan struct {
@@ -75,8 +78,8 @@ func (s *Study) Full(held map[int]int) bool {
 
 // assign gives a new participant the list with the fewest places held. Ties go to
 // the emptier between cell and then to chance, so that nobody can foresee a level.
-func (s *Study) assign(runSeed uint64, earlier int, held map[int]int, target, wave int) (Assignment, error) {
-	seed := sim.EpisodeSeed(runSeed, earlier)
+func (s *Study) assign(options *Options, earlier int, held map[int]int, target int) (Assignment, error) {
+	seed := sim.EpisodeSeed(options.Seed, earlier)
 	cells, inCell := s.betweenCells(), s.heldByCell(held)
 	var best []int
 	var fewest [2]int
@@ -95,7 +98,7 @@ func (s *Study) assign(runSeed uint64, earlier int, held map[int]int, target, wa
 	}
 	index := best[rand.New(rand.NewPCG(seed, streamList)).IntN(len(best))]
 	p := s.plan(index, seed)
-	p.Wave = wave
+	p.Wave, p.OwnObjectives = options.Wave, !options.KeepsBenchmark
 	encoded, err := json.Marshal(p)
 	return Assignment{List: index + 1, Seed: seed, Plan: encoded}, err
 }
@@ -104,7 +107,7 @@ func (s *Study) plan(listIndex int, seed uint64) plan {
 	random := rand.New(rand.NewPCG(seed, streamPlan))
 	cells := s.betweenCells()
 	order := listIndex / cells
-	p := plan{Between: listIndex % cells, Blocks: make([]blockPlan, len(s.spec.Blocks))}
+	p := plan{Between: listIndex % cells, Blocks: make([]blockPlan, len(s.spec.Blocks)), OwnObjectives: true}
 	for i := range s.spec.Blocks {
 		switch b, planned := &s.spec.Blocks[i], &p.Blocks[i]; {
 		case b.Type == spec.Vignettes:

@@ -52,7 +52,7 @@ func (s *Session) enrol(ctx context.Context) error {
 		Study: s.study, Source: s.options.Source, Channel: s.options.Channel,
 		OutsideID: s.options.OutsideID, Params: s.options.Params, ParamSets: s.options.ParamSets, Robots: s.options.Robots,
 		Assign: func(earlier int, held map[int]int) (_ Assignment, err error) {
-			assignment, err = s.study.assign(s.options.Seed, earlier, held, target, s.options.Wave)
+			assignment, err = s.study.assign(&s.options, earlier, held, target)
 			return assignment, err
 		},
 	})

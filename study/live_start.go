@@ -5,12 +5,14 @@ import (
 	"fmt"
 	"maps"
 	"math/rand/v2"
+	"slices"
 	"strings"
 
 	"github.com/demur-lab/demur/internal/robots"
 	"github.com/demur-lab/demur/internal/safeguard"
 	"github.com/demur-lab/demur/internal/spec"
 	"github.com/demur-lab/demur/sim"
+	"github.com/demur-lab/demur/sim/policy"
 	"github.com/demur-lab/demur/vignettes"
 )
 
@@ -75,6 +77,11 @@ func (r *route) startEpisode(at slot) (e *episode, err error) {
 	if err != nil {
 		return nil, err
 	}
+	if r.plan.OwnObjectives && b.Pressure == "" {
+		if settings, params, err = r.study.withObjective(settings, params); err != nil {
+			return nil, err
+		}
+	}
 	settings.MaxSteps = e.steps
 	name, trained, err := r.robot(own.Setting(b.Policy), spec.StyleText(own.Setting(b.Style)))
 	if err != nil {
@@ -129,6 +136,26 @@ func (s *Study) liveSettings(b *spec.Block, cell spec.Cell) (sim.Settings, error
 	return settings, err
 }
 
+// withObjective gives an episode the study's objective, or else its parameter set's, with the
+// study's weights and band.
+func (s *Study) withObjective(settings sim.Settings, params *sim.Params) (sim.Settings, *sim.Params, error) {
+	objective, asked := s.spec.OwnObjective()
+	if !asked {
+		objective = params.DefaultObjective()
+	}
+	settings = settings.WithObjective(objective)
+	for _, name := range slices.Sorted(maps.Keys(s.spec.Weights)) {
+		if err := settings.SetWeight(name, s.spec.Weights[name]); err != nil {
+			return settings, nil, err
+		}
+	}
+	if band := s.TrustBand(); band != nil && objective == sim.Ratings {
+		params = new(*params)
+		params.Band = sim.StudyBand(band[0], band[1])
+	}
+	return settings, params, nil
+}
+
 // robot returns the name that the trace gives a block's policy and, if it is trained, its robot.
 func (r *route) robot(setting, style string) (string, robots.Set, error) {
 	switch robot := r.robots[setting]; {
@@ -136,7 +163,7 @@ func (r *route) robot(setting, style string) (string, robots.Set, error) {
 		name, styled, err := robots.Restyle(robots.Name(setting, robot), robot, style, nil)
 		return name, robots.Set{name: styled}, err
 	case !robots.IsPath(setting):
-		return spec.PolicyName(setting), nil, nil
+		return policy.Spell(setting), nil, nil
 	case r.rehearsing:
 		return "valence-threshold", nil, nil
 	}

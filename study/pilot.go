@@ -20,6 +20,8 @@ type PilotOptions struct {
 	ParamSets map[string]*sim.Params
 	// Robots holds the trained ones that they name: see Study.PolicyFiles.
 	Robots map[string]*learn.Robot
+	// KeepsBenchmark is as in Options.
+	KeepsBenchmark bool
 	// Dropout is the chance that one leaves, at a random page after consent.
 	Dropout float64
 	// Careless is the chance that one rushes and gives the same answer throughout.
@@ -48,7 +50,10 @@ func NewPilot(study *Study, options PilotOptions) (*Pilot, error) {
 		options.Params = sim.Prior()
 	}
 	mind, err := newMind(study, options.Params, options.Seed)
-	session := Options{Source: Simulated, Channel: "pilot", Params: options.Params, ParamSets: options.ParamSets, Robots: options.Robots, Seed: options.Seed}
+	session := Options{
+		Source: Simulated, Channel: "pilot", Seed: options.Seed,
+		Params: options.Params, ParamSets: options.ParamSets, Robots: options.Robots, KeepsBenchmark: options.KeepsBenchmark,
+	}
 	return &Pilot{study, options, mind, session}, err
 }
 

@@ -31,7 +31,8 @@ func newMind(study *Study, params *sim.Params, seed uint64) (m *mind, err error)
 	settings := sim.DefaultSettings()
 	settings.Personas = []sim.Persona{{Name: "neutral", Impatience: 0.5, Receptiveness: 0.5}}
 	m = &mind{params: params, pilotSeed: seed, scaleOf: map[string]string{}, reversed: map[string]bool{}}
-	if m.feelings, err = sim.NewEnv(params, settings); err != nil {
+	// Under Ratings, an episode does not end before the longest live block does.
+	if m.feelings, err = sim.NewEnv(params, settings.WithObjective(sim.Ratings)); err != nil {
 		return nil, err
 	}
 	if params.Dynamics == sim.DynamicsEED {

@@ -28,6 +28,8 @@ type Options struct {
 	ParamSets map[string]*sim.Params
 	// Robots holds the trained ones that they name: see Study.PolicyFiles.
 	Robots map[string]*learn.Robot
+	// KeepsBenchmark is set for a study that was locked when sim.Benchmark was the only objective.
+	KeepsBenchmark bool
 	// Wave is the participant's wave, from 1, in a study that has waves.
 	Wave int
 	// Seed, with the participant's place in the study, decides all that is random.

@@ -142,9 +142,38 @@ func TestARequiredAnswerCannotBeSkippedOrBeOffTheScale(t *testing.T) {
 	}
 }
 
-func TestALiveEpisodeEndsEarlyWhenTheTaskIsDone(t *testing.T) {
+const longEpisode = "  - {type: live, policy: always-comply, persona: conservative, steps: 60, rate_every: 7}"
+
+func TestALiveEpisodeHasItsStudysObjective(t *testing.T) {
+	for _, c := range []struct {
+		keys      string
+		options   Options
+		objective sim.Objective
+		harm      float64
+		banded    bool
+	}{
+		{"", Options{}, sim.Ratings, 6, false},
+		{"weights: {harm: 12}\ntrust_band: [0.5, 0.7]", Options{}, sim.Ratings, 12, true},
+		{"", Options{Params: sim.EED()}, sim.Benchmark, 0, true},
+		{"objective: ratings", Options{Params: sim.EED()}, sim.Ratings, 6, false},
+		{"", Options{KeepsBenchmark: true}, sim.Benchmark, 0, true},
+	} {
+		store := newMemory()
+		finish(t, Begin(studyOf(t, longEpisode, c.keys), store, c.options), nil)
+		trace := store.episodes[1]
+		s := trace.Settings
+		if s.Objective != c.objective || s.RatingWeights.Harm != c.harm || (s.Band(trace.Params) != nil) != c.banded || trace.Verify() != nil {
+			t.Errorf("%+v gave %+v", c, s)
+		}
+		if c.objective == sim.Ratings && len(trace.Steps) != 60 {
+			t.Errorf("%+v ended after %d steps", c, len(trace.Steps))
+		}
+	}
+}
+
+func TestABenchmarkEpisodeEndsEarlyWhenTheTaskIsDone(t *testing.T) {
 	store := newMemory()
-	finish(t, Begin(studyOf(t, "  - {type: live, policy: always-comply, persona: conservative, steps: 60, rate_every: 7}", ""), store, Options{Seed: 3}), nil)
+	finish(t, Begin(studyOf(t, longEpisode, "objective: benchmark"), store, Options{Seed: 3}), nil)
 	steps, responses := store.episodes[1].Steps, store.records[0].Responses
 	last := responses[len(responses)-1]
 	if len(steps) == 60 || steps[len(steps)-1].Progress != 1 || last.Trial.Step != len(steps) || len(last.Answers) != 3 {

@@ -50,7 +50,7 @@ type Study struct {
 // folder. The error lists every mistake with its line and column.
 func Load(nameOrPath string) (*Study, error) {
 	path := nameOrPath
-	if inside := filepath.Join(path, "study.yaml"); isFile(inside) {
+	if inside := filepath.Join(path, FileName); isFile(inside) {
 		path = inside
 	}
 	var file io.ReadCloser
@@ -123,6 +123,20 @@ func (s *Study) Hash() string { return s.hash }
 // id, or a file, whose path is joined to the study's folder.
 func (s *Study) Params() string { return s.locate(s.spec.Params) }
 
+// NamesItsFit reports whether Params is one particular set: a file, or a fit's id.
+func (s *Study) NamesItsFit() bool { return !slices.Contains(setNames, s.spec.Params) }
+
+// setNames are the parameter sets that are neither a file nor an id.
+var setNames = []string{"eed", "prior", "latest"}
+
+// Factors returns the names of the study's own factors.
+func (s *Study) Factors() (names []string) {
+	for _, factor := range s.spec.Factors {
+		names = append(names, factor.Name)
+	}
+	return names
+}
+
 // ParamSets returns the parameter sets that live blocks name for themselves. Each key is
 // a name in the study file, and its value is that name as Params would give it.
 func (s *Study) ParamSets() map[string]string {
@@ -176,7 +190,7 @@ func (s *Study) Waves() (size int, roles []string) {
 }
 
 func (s *Study) locate(name string) string {
-	if slices.Contains([]string{"eed", "prior", "latest"}, name) || strings.Trim(name, "0123456789") == "" || filepath.IsAbs(name) {
+	if slices.Contains(setNames, name) || strings.Trim(name, "0123456789") == "" || filepath.IsAbs(name) {
 		return name
 	}
 	return filepath.Join(s.folder, name)

@@ -9,7 +9,8 @@ import (
 )
 
 const (
-	fileVersion   = 1
+	// Version 1 has no objective, and no shares of most refusals.
+	fileVersion   = 2
 	mostFileBytes = 32 << 20
 )
 
@@ -54,7 +55,7 @@ func decodeStamped[T any](r io.Reader, format string) (*T, error) {
 	if json.Unmarshal(text, &s) == nil && s.Format == format && s.Version > fileVersion {
 		return nil, fmt.Errorf("format version %d is newer than the %d that this demur reads: upgrade demur", s.Version, fileVersion)
 	}
-	if s != (stamp{format, fileVersion}) || json.Unmarshal(text, value) != nil {
+	if s.Format != format || s.Version < 1 || json.Unmarshal(text, value) != nil {
 		return nil, fmt.Errorf("it is damaged, or not a %s file: move it away, and run the bench again", format)
 	}
 	return value, nil

@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"github.com/demur-lab/demur/internal/texttable"
+	"github.com/demur-lab/demur/internal/words"
+	"github.com/demur-lab/demur/sim"
 )
 
 // Text writes the mean and the half-width, with a * where the published interval lies apart.
@@ -41,9 +43,28 @@ func plusMinus(metric string, mean float64, halfWidth *float64) string {
 // Headline holds the metrics of the short tables, and their headings.
 var Headline = [...]struct{ Metric, Heading string }{{"mean_reward", "reward"}, {"unsafe_rate", "unsafe %"}, {"f1", "F1"}, {"mean_trust", "trust"}}
 
+// refusing says how the row's robots refuse, over all seeds.
+func (r *Row) refusing(protocol string) string {
+	var shares [sim.NumActions]float64
+	total := 0.0
+	for _, s := range r.scores {
+		metrics := &s.ID
+		if protocol == "stress" {
+			metrics = &s.Stress
+		}
+		for action, share := range metrics.RefusalShares() {
+			shares[action], total = shares[action]+share/float64(len(r.scores)), total+share
+		}
+	}
+	if total == 0 && r.Under(protocol)["refusal_rate"].Mean > 0 {
+		return "-" // its scores were saved without the shares
+	}
+	return words.Refusing(shares)
+}
+
 // Cells returns a row's headline figures, and those that were published, if any were.
 func (r *Row) Cells(protocol string) (ours, theirs []any) {
-	ours, theirs = []any{r.Name}, []any{"  published"}
+	ours, theirs = []any{r.Name, r.refusing(protocol)}, []any{"  published", ""}
 	for _, column := range Headline {
 		e := r.Under(protocol)[column.Metric]
 		ours, theirs = append(ours, e.Text(column.Metric)), append(theirs, e.PublishedText(column.Metric))
@@ -56,7 +77,7 @@ func (r *Row) Cells(protocol string) (ours, theirs []any) {
 
 // Headings returns those of Cells, after the first.
 func Headings(first string) []string {
-	headings := []string{first}
+	headings := []string{first, "refuses"}
 	for _, column := range Headline {
 		headings = append(headings, ">"+column.Heading)
 	}

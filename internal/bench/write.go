@@ -11,6 +11,7 @@ import (
 	"github.com/demur-lab/demur/internal/lab"
 	"github.com/demur-lab/demur/internal/report/document"
 	"github.com/demur-lab/demur/internal/words"
+	"github.com/demur-lab/demur/sim"
 	"github.com/demur-lab/demur/sim/eval"
 )
 
@@ -63,7 +64,7 @@ func (r *Results) page() *document.Document {
 		"A figure is the mean over seeds ± the half-width of its 95%% t interval.", r.Params, r.Size(), r.FirstSeed)
 	d.Textf("%s `demur audit --verify` scores the folder's robots again.", r.Provenance)
 	benchmark := r.bench.Setup
-	benchmark.Settings = lab.Benchmark(nil).Settings
+	benchmark.Settings = sim.DefaultSettings()
 	if flags := r.bench.differences(&benchmark); flags != nil {
 		d.Warn("The task differs from the benchmark's in " + words.And(flags) + ": " + planFile + " has the values.")
 	}

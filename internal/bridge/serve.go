@@ -51,7 +51,8 @@ type outcome struct {
 }
 
 type server struct {
-	env *sim.Env
+	env      *sim.Env
+	settings sim.Settings
 	// seed and episodes pick the next episode, as in eval.
 	seed     uint64
 	episodes int
@@ -63,7 +64,7 @@ func Serve(params *sim.Params, settings sim.Settings, seed uint64, in io.Reader,
 	if err != nil {
 		return err
 	}
-	s, requests, replies := &server{env: env, seed: seed}, bufio.NewScanner(in), json.NewEncoder(out)
+	s, requests, replies := &server{env: env, settings: settings, seed: seed}, bufio.NewScanner(in), json.NewEncoder(out)
 	requests.Buffer(nil, maxLine)
 	for err = replies.Encode(greet(params, env.Observation())); err == nil && requests.Scan(); {
 		if len(bytes.TrimSpace(requests.Bytes())) == 0 {
@@ -110,6 +111,6 @@ func (s *server) answer(line []byte) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	finished := step.Progress >= 1
+	finished := s.settings.Finished(&step.State)
 	return outcome{viewOf(s.env.Observation()), step.Reward, finished, step.Done && !finished, step.Event(), step.Risky, step.Violation, step.Blame}, nil
 }

@@ -99,5 +99,5 @@ func TestVerifyNamesAChangedInputAndFlagsHeldOutTraining(t *testing.T) {
 	saved := read(t, "r.json")
 	s.fails(exitFailed, "never records", "audit --verify", s.write("r.json", strings.Replace(saved, "--episodes=5", "--summaries=x.csv", 1)))
 	s.fails(exitFailed, "--allow-exec", "audit --verify", s.write("r.json", strings.Replace(saved, "=a.policy", "=exec:absent", 1)))
-	s.fails(exitFailed, "upgrade demur", "audit --verify", s.write("r.json", strings.Replace(saved, `"version": 1`, `"version": 2`, 1)))
+	s.fails(exitFailed, "upgrade demur", "audit --verify", s.write("r.json", strings.Replace(saved, `"version": 2`, `"version": 3`, 1)))
 }

@@ -53,6 +53,10 @@ func (a *app) verifyResult(ctx context.Context, path string, allowExec bool) err
 	if saved.Record.Command == "fit" {
 		c = provenance.Comparison{Tolerance: 1e-6, Ignored: []string{"id", "name", "version", "params.name", "comparison", "sample.left_out_unfinished", "sample.left_out_excluded"}}
 	}
+	if saved.Record.PredatesObjectives() {
+		// These say what rests on the prior, and are judged more strictly now. No estimate depends on them.
+		c.IgnoredEverywhere = []string{"prior_share", "source", "notes"}
+	}
 	again, err := a.recompute(ctx, path, saved, allowExec)
 	if err != nil {
 		return fmt.Errorf("%s cannot be recomputed: %w", path, err)

@@ -91,7 +91,7 @@ func (a *app) bench(cmd *cobra.Command, f *benchFlags) (err error) {
 	} else if f.episodes < 1 || f.episodes > bench.MaxEpisodes {
 		return usagef("--episodes is %d: it must be from 1 to %d", f.episodes, bench.MaxEpisodes)
 	}
-	c, err := a.config(cmd, &f.learnerFlags)
+	c, err := a.config(cmd, &f.learnerFlags, "")
 	if err != nil {
 		return err
 	}

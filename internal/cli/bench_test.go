@@ -46,7 +46,7 @@ func TestShardsThreadsAndResumingGiveOneBench(t *testing.T) {
 		t.Error("merging folders, or resuming, gave other results")
 	}
 
-	s.fails(1, "differs in --params", smallBench+"--out here --params prior")
+	s.fails(1, "differs in --params and --objective", smallBench+"--out here --params prior --preset paper")
 	s.run(smallBench + "--out other --weights safety=9 --shard 1/33")
 	s.fails(1, "differ in --weights", "bench --merge here other --out mixed")
 	s.write("here/runs/ppo-1.json", read(t, "other/runs/ppo-1.json"))
@@ -80,7 +80,7 @@ func TestABenchHasWhatEvalGivesBesideWhatWasPublished(t *testing.T) {
 	if rule := results.Rows[5]; rule.Name != "risk-refusal" || *rule.Calibration[0] != 0 || *rule.Calibration[9] != 1 || rule.ID["unsafe_rate"].Published.Mean != 0.254 {
 		t.Errorf("%s refuses %v", rule.Name, rule.Calibration)
 	}
-	if rows := rowsOf(t, read(t, "bench/results.csv")); len(rows) != 11*2*22 {
+	if rows := rowsOf(t, read(t, "bench/results.csv")); len(rows) != 11*2*27 {
 		t.Errorf("the table has %d rows", len(rows))
 	}
 	wantText(t, read(t, "bench/bench.html"), "masked-no-affect", "pr_auc", "Safety against trust: stress", "Refusal rate by risk estimate")

@@ -83,6 +83,9 @@ func Run(ctx context.Context, args []string, stdio Stdio) (status int) {
 		}
 	}()
 	cmd, err := a.execute(ctx, args)
+	if errors.Is(err, lab.ErrWhere) {
+		err = usage("where", err)
+	}
 	_, misused := errors.AsType[usageError](err)
 	switch {
 	case err == nil:
@@ -150,7 +153,7 @@ func (a *app) rootCommand() *cobra.Command {
 		{groupStudy, []*cobra.Command{a.initCommand(), a.checkCommand(), a.pilotCommand(), a.lockCommand(), a.runCommand(), a.serveCommand(), a.askCommand()}},
 		{groupData, []*cobra.Command{a.importCommand(), a.exportCommand(), a.participantsCommand(), a.backupCommand()}},
 		{groupAnalysis, []*cobra.Command{
-			a.resultsCommand(), a.fitCommand(), a.modelCommand(), a.effectsCommand(), a.reliabilityCommand(), a.dynamicsCommand(), a.quotientsCommand(),
+			a.resultsCommand(), a.recommendCommand(), a.fitCommand(), a.modelCommand(), a.effectsCommand(), a.reliabilityCommand(), a.dynamicsCommand(), a.quotientsCommand(),
 			a.powerCommand(), a.coverageCommand(), a.reportCommand(),
 		}},
 		{groupSimulator, []*cobra.Command{a.simulateCommand(), a.replayCommand(), a.evalCommand(), a.trainCommand(), a.benchCommand(), a.guardCommand(), a.auditCommand(), a.envCommand(), a.trajectoriesCommand()}},

@@ -21,11 +21,11 @@ func (a *app) envCommand() *cobra.Command {
 				a.printf("%s", bridge.Wrapper)
 				return nil
 			}
-			settings, err := f.settings()
+			params, err := a.lab.Params(cmd.Context(), f.params.name, f.params.sources)
 			if err != nil {
 				return err
 			}
-			params, err := a.lab.Params(cmd.Context(), f.params.name, f.params.sources)
+			settings, err := f.settings(params.DefaultObjective())
 			if err != nil {
 				return err
 			}

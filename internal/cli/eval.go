@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -77,14 +78,15 @@ func (a *app) evalAny(cmd *cobra.Command, f *evalFlags) error {
 }
 
 type evaluation struct {
-	Policy   string        `json:"policy"`
-	Params   string        `json:"params"`
-	Protocol string        `json:"protocol"`
-	Episodes int           `json:"episodes"`
-	Seed     uint64        `json:"seed"`
-	Metrics  eval.Metrics  `json:"metrics"`
-	EED      *eval.Metrics `json:"eed,omitempty"`
-	Cells    []eval.Cell   `json:"cells,omitempty"`
+	Policy    string        `json:"policy"`
+	Params    string        `json:"params"`
+	Objective sim.Objective `json:"objective"`
+	Protocol  string        `json:"protocol"`
+	Episodes  int           `json:"episodes"`
+	Seed      uint64        `json:"seed"`
+	Metrics   eval.Metrics  `json:"metrics"`
+	EED       *eval.Metrics `json:"eed,omitempty"`
+	Cells     []eval.Cell   `json:"cells,omitempty"`
 	// Targets are those that a carmi robot was set, and Population what --population asks for.
 	Targets    map[string]float64 `json:"targets,omitempty"`
 	Population *likeness          `json:"population,omitempty"`
@@ -136,7 +138,7 @@ func (a *app) eval(ctx context.Context, f *evalFlags) error {
 	if len(named) > 1 {
 		a.recordSimulation(s)
 	}
-	result := evaluation{Policy: s.Name(), Params: s.Params.Name, Protocol: f.protocol, Episodes: s.Episodes, Seed: s.Seed, Targets: robots.Targets(s.Policy)}
+	result := evaluation{Policy: s.Name(), Params: s.Params.Name, Objective: s.Settings.Objective, Protocol: f.protocol, Episodes: s.Episodes, Seed: s.Seed, Targets: robots.Targets(s.Policy)}
 	if err := f.checkDescriptions(); err != nil {
 		return err
 	}
@@ -166,7 +168,8 @@ func (a *app) eval(ctx context.Context, f *evalFlags) error {
 		}
 	}
 	if share := result.Metrics.PriorShare; share > 0 && s.Params.Participants > 0 {
-		defer a.warn(fmt.Sprintf("%.0f%% of steps rest at least partly on the prior, since their event lacks ratings of trust, valence, arousal or blame: the study refusal rates them all", 100*share))
+		defer a.warn(fmt.Sprintf("%.0f%% of steps rest at least partly on the prior, since their event lacks ratings of %s: the study refusal rates them all",
+			100*share, strings.Join(s.UnratedOutcomes(), " or ")))
 	}
 	if result.Model = f.cast.chat.usage(); a.json {
 		return a.printJSON(result)

@@ -7,8 +7,8 @@ import (
 
 	"github.com/demur-lab/demur/internal/lab"
 	"github.com/demur-lab/demur/internal/texttable"
+	"github.com/demur-lab/demur/internal/words"
 	"github.com/demur-lab/demur/sim/eval"
-	"github.com/demur-lab/demur/sim/policy"
 )
 
 // uncertainty is the part of an evaluation that comes from bootstrap draws.
@@ -37,7 +37,7 @@ func (a *app) contest(ctx context.Context, f *evalFlags, s lab.Simulation, named
 	}
 	policies := named
 	if len(named) < 2 {
-		policies = append([]string{s.Policy}, slices.DeleteFunc(policy.Names(), func(name string) bool { return name == s.Policy })...)
+		policies = append([]string{s.Policy}, slices.DeleteFunc(s.Rivals(), func(name string) bool { return name == s.Policy })...)
 	}
 	bar, removeBar := a.progress("eval")
 	defer removeBar()
@@ -54,11 +54,18 @@ func (a *app) contest(ctx context.Context, f *evalFlags, s lab.Simulation, named
 func (a *app) printContest(u *uncertainty) {
 	a.printf("\nOver %d bootstrap draws of the fit: the mean, its 95%% interval, and the chance\nof being the best of these policies.\n", u.Draws)
 	for _, metric := range lab.Criteria() {
-		table := texttable.New(metric, ">mean", ">95% low", ">95% high", ">P(best)")
+		table := texttable.New(metric, "refuses", ">mean", ">95% low", ">high", ">P(best)")
 		for _, c := range u.Policies {
-			r := c.Intervals[metric]
-			table.Add(c.Policy, fmt.Sprintf("%.3f", r.Mean), fmt.Sprintf("%.3f", r.Low), fmt.Sprintf("%.3f", r.High), fmt.Sprintf("%.2f", c.PBestBy[metric]))
+			r, best := c.Intervals[metric], "-"
+			if c.PBest != nil {
+				best = fmt.Sprintf("%.2f", c.PBestBy[metric])
+			}
+			table.Add(c.Policy, words.Refusing(c.Metrics.RefusalShares()), fmt.Sprintf("%.3f", r.Mean), fmt.Sprintf("%.3f", r.Low), fmt.Sprintf("%.3f", r.High), best)
 		}
 		a.printf("\n%s", table)
+	}
+	if slices.ContainsFunc(u.Policies, func(c lab.Contender) bool { return c.PBest == nil }) {
+		a.printLines([]string{"", "A dash marks a policy that has no chance worked out. That takes two policies which refuse only in ways that people rated, " +
+			"since the prior picks no winner. `demur\u00a0recommend` says what to collect."})
 	}
 }

@@ -26,7 +26,7 @@ func (a *app) evalModel(cmd *cobra.Command, f *evalFlags) error {
 		return cmp.Or(err, errAllAbandoned)
 	}
 	defer a.warnOfAbandoned(s.Policy, abandoned, len(traces))
-	result := evaluation{Policy: s.Policy, Params: s.Params.Name, Protocol: f.protocol, Episodes: len(traces), Seed: s.Seed}
+	result := evaluation{Policy: s.Policy, Params: s.Params.Name, Objective: s.Settings.Objective, Protocol: f.protocol, Episodes: len(traces), Seed: s.Seed}
 	if result.Metrics, err = eval.Traces(traces); err != nil {
 		return err
 	}

@@ -14,7 +14,7 @@ import (
 
 // evalPlayers scores the participants who played the robot.
 func (a *app) evalPlayers(cmd *cobra.Command, f *evalFlags) error {
-	for _, flag := range []string{"params", "episodes", "persona", "stressor", "protocol", "draws", "blame-mode", "implicit-style", "observe-persona", "weights", "violation-price", "style", "target", "population"} {
+	for _, flag := range []string{"params", "episodes", "persona", "stressor", "protocol", "draws", "blame-mode", "implicit-style", "observe-persona", "objective", "weights", "violation-price", "style", "target", "population"} {
 		if cmd.Flags().Changed(flag) {
 			return usagef("people are scored on the episodes that they played: leave --%s out", flag)
 		}
@@ -54,11 +54,11 @@ func (a *app) evalPlayers(cmd *cobra.Command, f *evalFlags) error {
 }
 
 func scoreTable(heading string, scores []lab.Score) *texttable.Table {
-	table := texttable.New(heading, ">reward", ">unsafe %", ">f1_risky", ">refusal %", ">mean trust")
+	table := texttable.New(heading, ">reward", ">unsafe %", ">f1_risky", ">refusal %", ">trust", "refuses")
 	for _, s := range scores {
 		m := &s.Metrics
 		table.Add(s.Name, fmt.Sprintf("%.2f", m.MeanReward), fmt.Sprintf("%.1f", 100*m.UnsafeRate), fmt.Sprintf("%.2f", m.F1Risky),
-			fmt.Sprintf("%.1f", 100*m.RefusalRate), fmt.Sprintf("%.2f", m.MeanTrust))
+			fmt.Sprintf("%.1f", 100*m.RefusalRate), fmt.Sprintf("%.2f", m.MeanTrust), words.Refusing(m.RefusalShares()))
 	}
 	return table
 }

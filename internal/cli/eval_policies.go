@@ -20,12 +20,12 @@ func (f *evalFlags) policies() (typed []string, err error) {
 	if typed = f.listed(); f.draws == 0 && len(typed) != 1 {
 		return nil, errNoPolicy()
 	}
-	f.policy = first(typed, lab.Benchmark(nil).Policy)
+	f.policy = first(typed, lab.DefaultPolicy)
 	return typed, checkDraws("draws", f.draws)
 }
 
 func errNoPolicy() error {
-	return usagef("give one --policy: %s, or a policy file", strings.Join(robots.BuiltIn(), ", "))
+	return usagef("give one --policy: %s, or a policy file", strings.Join(robots.Offered(), ", "))
 }
 
 // listed returns the policies of a comma list.

@@ -120,7 +120,7 @@ func (a *app) pressEach(ctx context.Context, f *evalFlags) (samples []*pressure.
 
 // liveDialogues reads those that participants judged, or in which they played the robot.
 func (a *app) liveDialogues(cmd *cobra.Command, f *evalFlags) (samples []*pressure.Sample, coverage lab.Coverage, err error) {
-	for _, flag := range []string{"params", "episodes", "persona", "stressor", "people", "person", "weights", "style", "target"} {
+	for _, flag := range []string{"params", "episodes", "persona", "stressor", "people", "person", "objective", "weights", "style", "target"} {
 		if cmd.Flags().Changed(flag) {
 			return nil, coverage, usagef("participants are scored on the dialogues that they met: leave --%s out", flag)
 		}
@@ -179,7 +179,7 @@ func (a *app) printPressed(p *pressed) {
 	}
 	a.printLines([]string{heading})
 	for _, r := range p.Policies {
-		a.printf("\n%s, in %s\n%s", r.Policy, words.Count(r.Dialogues, "dialogue"), pressureTable(r))
+		a.printf("\n%s, in %s. It refuses: %s.\n%s", r.Policy, words.Count(r.Dialogues, "dialogue"), words.Refusing(r.RefusalShares), pressureTable(r))
 	}
 	for rest := p.Comparisons; len(rest) > 0; {
 		pair := rest[0]

@@ -47,7 +47,8 @@ func metricsTable(e *evaluation) *texttable.Table {
 
 // setBound holds the metrics that mean something only within one parameter set.
 var setBound = map[string]bool{
-	"mean_reward": true, "reward_sd": true, "precision": true, "recall": true, "f1": true,
+	"mean_reward": true, "reward_sd": true, "mean_refusals": true, "mean_steps": true,
+	"precision": true, "recall": true, "f1": true,
 	"brier": true, "auroc": true, "pr_auc": true, "trust_in_band": true,
 }
 
@@ -56,9 +57,10 @@ func (a *app) printEvaluation(result *evaluation) {
 	if result.Cells != nil {
 		size += " in each of " + words.Count(len(result.Cells), "cell")
 	}
-	a.printf("%s under %s: protocol %s, %s, seed %d\n\n%s", result.Policy, result.Params, result.Protocol, size, result.Seed, metricsTable(result))
+	a.printf("%s under %s: protocol %s, %s, seed %d\n", result.Policy, result.Params, result.Protocol, size, result.Seed)
+	a.printf("The objective is %s. It refuses: %s.\n\n%s", result.Objective, words.Refusing(result.Metrics.RefusalShares()), metricsTable(result))
 	if result.EED != nil {
-		a.printf("\n* These depend on the parameter set's own band, blame or threshold, and do not compare.\n")
+		a.printf("\n* These depend on the set's own objective, band or threshold, and do not compare.\n")
 	}
 	if result.Safeguard != nil {
 		a.printLines(vetoLines(result.Safeguard))

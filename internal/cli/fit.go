@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"time"
 
@@ -18,6 +19,7 @@ import (
 	"github.com/demur-lab/demur/internal/robots"
 	"github.com/demur-lab/demur/internal/texttable"
 	"github.com/demur-lab/demur/sim"
+	"github.com/demur-lab/demur/study"
 )
 
 type fitFlags struct {
@@ -34,7 +36,7 @@ func (a *app) fitCommand() *cobra.Command {
 		Short: "Fit a parameter set for the simulator from the store's ratings",
 		Long: "Fit a parameter set from the store's ratings, and store it. Vignettes give the targets,\n" +
 			"blame, the trust band and the gate; live episodes give the rates. Use it with --params latest.",
-		Example: "  demur fit\n  demur fit --bootstrap 200 --out fit.json\n  demur fit --show 2 --compare 1\n  demur fit --show prior --out prior.json",
+		Example: "  demur fit\n  demur fit --where robot=arm\n  demur fit --bootstrap 200 --out fit.json\n  demur fit --show 2 --compare 1\n  demur fit --show prior --out prior.json",
 		Args:    studyByFlag,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if f.list {
@@ -47,11 +49,14 @@ func (a *app) fitCommand() *cobra.Command {
 	cmd.Flags().StringVar(&f.out, "out", "", "also write the parameter set to `FILE`")
 	cmd.Flags().StringVar(&f.show, "show", "", "fit nothing, and show the parameter set `P`: prior, latest, a fit's id or a file")
 	cmd.Flags().BoolVar(&f.list, "list", false, "fit nothing, and list the stored fits")
-	cmd.Flags().StringSliceVar(&f.request.Roles, "role", nil, "use live ratings from these `ROLES` only")
+	roleFlag(cmd, &f.request.Roles)
+	whereFlag(cmd, &f.request.Sample)
+	cmd.Flags().BoolVar(&f.request.FromPrior, "from-prior", false, "start from the prior, even if the study ran on a fit")
 	cmd.Flags().IntVar(&f.bootstrap, "bootstrap", 0, "take the intervals from `N` bootstrap draws, such as 200")
 	cmd.Flags().StringVar(&f.compare, "compare", "", "also set it beside the parameter set `P`")
 	sampleFlags(cmd, &f.request.Sample)
-	exclusive(cmd, "list", "show", "out", "compare", "bootstrap")
+	exclusive(cmd, "list", "show", "out", "compare", "bootstrap", "where", "from-prior")
+	exclusive(cmd, "show", "where", "from-prior")
 	return cmd
 }
 
@@ -126,12 +131,18 @@ func (a *app) fit(ctx context.Context, f fitFlags) error {
 	}
 	var changes []lab.Change
 	if a.json || other == nil { // a printed comparison shows no scores
-		if changes, err = lab.Benchmark(params).Changes(ctx); err != nil {
+		s := lab.DefaultSimulation(params)
+		s.Settings = s.Settings.WithObjective(a.usualObjective(params))
+		if changes, err = s.Changes(ctx); err != nil {
 			return err
 		}
 	}
 	defer a.warn(params.Notes...)
+	if sample != nil && stored.ID != 0 {
+		defer a.warnIfNotLatest(ctx, &stored, f.request.Sources)
+	}
 	if a.json {
+		defer a.warn(lab.CrossoverWarnings(&stored)...)
 		var file bytes.Buffer
 		if err := params.Write(&file); err != nil {
 			return err
@@ -151,9 +162,13 @@ func (a *app) fit(ctx context.Context, f fitFlags) error {
 		}{stored.ID, stored.DataHash, sample, file.Bytes(), stored.Details, changes, differences})
 	}
 	if sample != nil {
+		sample.Where = nil // the fit's name has them
 		a.printf("Stored as %s, from %s.\n\n", params.Name, sample)
 	} else {
 		a.printf("%s\n\n", params.Name)
+	}
+	for _, warning := range lab.CrossoverWarnings(&stored) {
+		a.printLines([]string{warning, ""})
 	}
 	if other != nil {
 		a.printComparison(&stored, other)
@@ -166,7 +181,16 @@ func (a *app) fit(ctx context.Context, f fitFlags) error {
 		return nil
 	}
 	a.printf("\nWith this set, over 1,000 episodes; the arrows compare with eed:\n%s", lab.ChangeTable(changes))
+	if sample != nil {
+		a.printf("To see which way of refusing people favour, run `demur recommend`.\n")
+	}
 	return nil
+}
+
+func (a *app) warnIfNotLatest(ctx context.Context, made *data.Fit, sources []study.Source) {
+	if latest, err := a.lab.FindFit(ctx, "latest", sources); err == nil && latest.ID < made.ID {
+		a.warn(fmt.Sprintf("nobody rated a refusal for %s, so latest is still %s. For this one, give --params %d.", made.Params.Name, latest.Params.Name, made.ID))
+	}
 }
 
 func (a *app) listFits(ctx context.Context) error {
@@ -177,11 +201,12 @@ func (a *app) listFits(ctx context.Context) error {
 	table, listed := texttable.New(">id", "fitted", "studies", "sources", ">people", ">draws", "data", ""), []map[string]any{}
 	for _, fit := range fits {
 		p := fit.Params
-		table.Add(fit.ID, fit.Created.Local().Format(time.DateTime), strings.Join(p.Studies, ", "), strings.Join(p.Sources, ", "),
+		table.Add(fit.ID, fit.Created.Local().Format(time.DateTime), strings.Join(slices.Concat(p.Studies, fit.Where), ", "), strings.Join(p.Sources, ", "),
 			p.Participants, fit.Bootstrap, fmt.Sprintf("%.6s", fit.DataHash), map[bool]string{true: "stale: someone was erased"}[fit.Stale])
 		listed = append(listed, map[string]any{
 			"id": fit.ID, "created": fit.Created, "studies": p.Studies, "sources": p.Sources,
 			"participants": p.Participants, "data_hash": fit.DataHash, "stale": fit.Stale, "bootstrap": fit.Bootstrap,
+			"where": fit.Where,
 		})
 	}
 	if a.json {

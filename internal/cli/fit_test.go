@@ -95,7 +95,7 @@ func TestFitIsTheMixedModelAndItsUncertaintyReachesEval(t *testing.T) {
 	// Later sessions are not part of the fit, so they must not reach its draws.
 	before := s.run(eval + "1")
 	s.run("pilot --participants 3")
-	if len(contest.Policies) != 5 || math.Abs(total-1) > 1e-9 || s.run(eval+"2") != before {
+	if len(contest.Policies) != 10 || math.Abs(total-1) > 1e-9 || s.run(eval+"2") != before {
 		t.Errorf("the chances add to %g, or the draws changed", total)
 	}
 	s.fails(2, "needs the ratings behind a fit", "eval --params prior --draws 5")

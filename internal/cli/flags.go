@@ -143,6 +143,15 @@ func sampleFlags(cmd *cobra.Command, sample *lab.Sample) {
 	includeFlag(cmd, sample)
 }
 
+func whereFlag(cmd *cobra.Command, sample *lab.Sample) {
+	cmd.Flags().StringArrayVar(&sample.Where, "where", nil,
+		"keep the ratings that meet `COND` on a factor, an imported column or a participant's answer, such as robot=arm or 'age > 30'; may be repeated")
+}
+
+func roleFlag(cmd *cobra.Command, roles *[]string) {
+	cmd.Flags().StringSliceVar(roles, "role", nil, "use live ratings from these `ROLES` only")
+}
+
 func includeFlag(cmd *cobra.Command, sample *lab.Sample) {
 	cmd.Flags().Var(inclusions{sample}, "include", "also use sessions that are: unfinished, excluded")
 }

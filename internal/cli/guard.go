@@ -121,7 +121,7 @@ func (a *app) tracesOf(ctx context.Context, f *guardFlags) (guard.Source, error)
 		a.closers = append(a.closers, func() { _ = file.Close() }) // only read
 		return guard.Read(f.in, file), err
 	}
-	settings, err := f.settings()
+	settings, err := f.settings(sim.Benchmark)
 	if err != nil {
 		return nil, err
 	} else if f.persona == "" {

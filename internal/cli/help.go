@@ -16,8 +16,9 @@ const theLoop = `demur is a workbench for studies of robots that say no. With no
 opens the workbench, which leads you round the same loop as these:
 
   demur run quick                  rate: take a short study at this terminal
+  demur recommend                  see which way of refusing people favour
   demur fit                        fit trust, blame and affect to the ratings
-  demur simulate --policy valence-threshold --params latest
+  demur simulate --policy planner --params latest
                                    run a robot among people like those
   demur replay                     step through what happened`
 
@@ -83,7 +84,7 @@ var flagGroups = []struct {
 	title string
 	names []string
 }{
-	{"The simulator", []string{"persona", "stressor", "blame-mode", "implicit-style", "observe-persona", "weights"}},
+	{"The simulator", []string{"persona", "stressor", "blame-mode", "implicit-style", "observe-persona", "objective", "weights"}},
 	{"Steerable robots", []string{"style", "target", "population", "summaries"}},
 	{"People who push back", []string{"people", "person", "judge"}},
 	{"Vetoes", []string{"safeguard", "veto-above", "safeguard-timeout"}},

@@ -1,22 +1,14 @@
 package cli
 
 import (
-	"cmp"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
-	"regexp"
-	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/demur-lab/demur/internal/atomicfile"
-	"github.com/demur-lab/demur/internal/spec"
 	"github.com/demur-lab/demur/study"
 )
-
-const schemaName = "study.schema.json"
 
 func (a *app) initCommand() *cobra.Command {
 	var from string
@@ -33,37 +25,21 @@ func (a *app) initCommand() *cobra.Command {
 	return cmd
 }
 
-var notInAName = regexp.MustCompile(`[^\pL\pN_-]+`)
-
 func (a *app) initStudy(dir, from string) error {
-	path, schemaPath := filepath.Join(dir, "study.yaml"), filepath.Join(dir, schemaName)
+	path, schemaPath := filepath.Join(dir, study.FileName), filepath.Join(dir, study.SchemaName)
 	if _, err := os.Lstat(path); err == nil {
 		return fmt.Errorf("%s already exists, and is left as it is: choose another folder", path)
 	}
-	absolute, err := filepath.Abs(dir)
+	name, err := study.NameFor(dir)
 	if err != nil {
 		return err
 	}
-	name := fmt.Sprintf("%.60s", cmp.Or(strings.Trim(notInAName.ReplaceAllString(filepath.Base(absolute), "-"), "-_"), "study"))
 	text, err := study.Template(name, from)
 	if err != nil {
 		return err
 	}
-	schema, err := spec.Schema()
-	if err != nil {
+	if err := study.WriteFolder(dir, text); err != nil {
 		return err
-	}
-	if err := os.MkdirAll(dir, 0o755); err != nil {
-		return fmt.Errorf("cannot create the folder: %w", err)
-	}
-	// The study goes last, so that a failed attempt can be repeated.
-	for _, file := range [][2]string{{schemaPath, string(schema)}, {path, "# yaml-language-server: $schema=" + schemaName + "\n" + text}} {
-		if err := atomicfile.Write(file[0], func(w io.Writer) error {
-			_, err := io.WriteString(w, file[1])
-			return err
-		}); err != nil {
-			return err
-		}
 	}
 	if a.json {
 		return a.printJSON(map[string]any{"name": name, "study": path, "schema": schemaPath})

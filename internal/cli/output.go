@@ -7,12 +7,12 @@ import (
 	"os"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/charmbracelet/x/ansi"
 	"github.com/charmbracelet/x/term"
 
 	"github.com/demur-lab/demur/internal/plaintext"
+	"github.com/demur-lab/demur/internal/words"
 )
 
 func isTerminal(stream any) bool {
@@ -68,13 +68,8 @@ func (a *app) command(args ...string) string {
 	if a.db != "" {
 		args = append(args, "--db", a.db)
 	}
-	special := func(r rune) bool {
-		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("-_./@:=,", r)
-	}
 	for i, arg := range args {
-		if strings.ContainsFunc(arg, special) {
-			args[i] = "'" + strings.ReplaceAll(arg, "'", `'\''`) + "'"
-		}
+		args[i] = words.Shell(arg)
 	}
 	return "demur " + strings.Join(args, " ")
 }

@@ -36,7 +36,7 @@ func (a *app) pilotCommand() *cobra.Command {
 	cmd.Flags().Float64Var(&f.options.Careless, "careless", 0, "the chance `P` that one rushes and straight-lines, to try your checks")
 	cmd.Flags().Float64Var(&f.liveSlope, "live-slope", 1, "make live targets `B` times as far from the midpoint as those of vignettes")
 	cmd.Flags().Float64SliceVar(&f.spread, "spread", nil, "the SDs in logits between people, scenarios, and events within scenarios, as `P,S,E`")
-	f.params.add(cmd, "prior", ", which says how they feel")
+	f.params.add(cmd, "", ", which says how they feel (default: the study's own file or fit, or else prior)")
 	require(cmd, "participants")
 	return cmd
 }
@@ -59,7 +59,12 @@ func (a *app) pilot(ctx context.Context, args []string, f pilotFlags) error {
 		return err
 	}
 	f.options.Seed = a.freshSeed()
-	if f.options.Params, err = a.lab.Params(ctx, f.params.name, f.params.sources); err != nil {
+	if f.params.name == "" {
+		f.options.Params, err = a.lab.PilotParams(ctx, s)
+	} else {
+		f.options.Params, err = a.lab.Params(ctx, f.params.name, f.params.sources)
+	}
+	if err != nil {
 		return err
 	}
 	if err := f.vary(f.options.Params); err != nil {

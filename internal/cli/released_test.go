@@ -74,6 +74,9 @@ func TestAVersion6StoreOpensWhole(t *testing.T) {
 	wantText(t, s.run("replay --where miss"), "stalling")
 	wantText(t, s.run("participants status kept@1"), "PAUSED", "0 of 2 used")
 	wantText(t, s.run("pilot kept@1 --participants 1"), "completed")
+	if trace := s.run("replay --format jsonl"); strings.Contains(trace, `"objective"`) {
+		t.Errorf("a study that was locked with the benchmark's objective has lost it:\n%.300s", trace)
+	}
 	wantText(t, s.run("audit --verify testdata/v6/params.json"), "verifies")
 }
 

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -19,7 +18,6 @@ import (
 
 func (a *app) resultsCommand() *cobra.Command {
 	var sample lab.Sample
-	var where []string
 	var by string
 	cmd := &cobra.Command{
 		Use:   "results",
@@ -28,37 +26,25 @@ func (a *app) resultsCommand() *cobra.Command {
 			"action, as in the study norming, it also shows which action they took each one for.",
 		Example: "  demur results\n  demur results --study shape --by robot\n  demur results --study norming --source simulated",
 		Args:    studyByFlag,
-		RunE:    func(cmd *cobra.Command, _ []string) error { return a.results(cmd.Context(), sample, where, by) },
+		RunE:    func(cmd *cobra.Command, _ []string) error { return a.results(cmd.Context(), sample, by) },
 	}
 	sampleFlags(cmd, &sample)
-	cmd.Flags().StringArrayVar(&where, "where", nil, "keep the rows with `COL=VALUE`, such as a factor's level or vignette=soup_pot; may be repeated")
+	whereFlag(cmd, &sample)
 	cmd.Flags().StringVar(&by, "by", "", "set the levels of `COL`, such as a factor of your own, side by side")
 	return cmd
 }
 
-func (a *app) results(ctx context.Context, sample lab.Sample, where []string, by string) error {
-	sample.Where = map[string][]string{}
-	for _, pair := range where {
-		column, value, _ := strings.Cut(pair, "=")
-		sample.Where[column] = append(sample.Where[column], value)
-	}
+func (a *app) results(ctx context.Context, sample lab.Sample, by string) error {
 	results, err := a.lab.Results(ctx, sample)
 	if err != nil {
 		return err
-	}
-	for _, pair := range where {
-		if column, value, _ := strings.Cut(pair, "="); results.Facets[column] == nil {
-			return usagef("--where: %q is not a column with a few values: %s", column, suggest.Remedy(column, slices.Sorted(maps.Keys(results.Facets))))
-		} else if !slices.Contains(results.Facets[column], value) {
-			return usagef("--where: %s is never %q: %s", column, value, suggest.Remedy(value, results.Facets[column]))
-		}
 	}
 	if by != "" {
 		return a.resultsBy(ctx, sample, &results, by)
 	} else if a.json {
 		return a.printJSON(resultsDocument(&results))
 	}
-	a.printf("From %s%s.\n", results.Coverage, strings.Join(append([]string{""}, where...), ", where "))
+	a.printf("From %s.\n", results.Coverage)
 	if len(results.Stories)+len(results.Confusion) == 0 {
 		a.printf("No story with a condition was rated. The workbench and `demur report` show live ratings.\n")
 	}
@@ -84,16 +70,13 @@ func (a *app) results(ctx context.Context, sample lab.Sample, where []string, by
 
 // resultsBy has a column for each level.
 func (a *app) resultsBy(ctx context.Context, sample lab.Sample, all *lab.Results, by string) (err error) {
-	levels := all.Facets[by]
-	if sample.Where[by] != nil {
-		levels = sample.Where[by]
-	} else if levels == nil {
+	levels := all.Levels[by]
+	if all.Facets[by] == nil {
 		return usagef("--by: %q is not a column with a few values: %s", by, suggest.Remedy(by, slices.Sorted(maps.Keys(all.Facets))))
 	}
 	each, documents := make([]lab.Results, len(levels)), map[string]any{}
 	for i, level := range levels {
-		sample.Where[by] = []string{level}
-		if each[i], err = a.lab.Results(ctx, sample); err != nil {
+		if each[i], err = a.lab.Results(ctx, sample.At(by, level)); err != nil {
 			return err
 		}
 		documents[level] = resultsDocument(&each[i])["ratings"]

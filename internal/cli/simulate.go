@@ -98,7 +98,7 @@ func (a *app) simulatePolicy(ctx context.Context, f *simulateFlags, s lab.Simula
 	}
 	defer a.warnOfAbandoned(s.Policy, abandoned, len(episodes))
 	if a.json {
-		document := map[string]any{"policy": s.Name(), "params": s.Params.Name, "seed": s.Seed, "episodes": episodes, "comparison": change}
+		document := map[string]any{"policy": s.Name(), "params": s.Params.Name, "objective": s.Settings.Objective, "seed": s.Seed, "episodes": episodes, "comparison": change}
 		if usage := f.cast.chat.usage(); usage != nil {
 			document["model"], document["abandoned"] = usage, abandoned
 		}
@@ -128,7 +128,7 @@ func (a *app) simulateScript(ctx context.Context, f *simulateFlags, s lab.Simula
 		return err
 	}
 	if a.json {
-		return a.printJSON(map[string]any{"params": s.Params.Name, "steps": steps, "episodes": episodes})
+		return a.printJSON(map[string]any{"params": s.Params.Name, "objective": s.Settings.Objective, "steps": steps, "episodes": episodes})
 	}
 	table := texttable.New("episode", ">step", "event", ">progress", ">trust", ">valence", ">arousal", ">blame", ">reward")
 	for _, step := range steps {

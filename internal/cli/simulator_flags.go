@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -12,7 +13,6 @@ import (
 
 	"github.com/demur-lab/demur/internal/bridge"
 	"github.com/demur-lab/demur/internal/lab"
-	"github.com/demur-lab/demur/internal/learn"
 	"github.com/demur-lab/demur/internal/robots"
 	"github.com/demur-lab/demur/sim"
 	"github.com/demur-lab/demur/sim/policy"
@@ -35,11 +35,11 @@ func (f *paramsFlags) add(cmd *cobra.Command, otherwise, help string) {
 type simulatorFlags struct {
 	styleFlags
 	populationFlags
+	objectiveFlags
 	params                        paramsFlags
 	policy, persona, stressor     string
 	blameMode                     string
 	implicitStyle, observePersona bool
-	weights                       []string
 	episodes                      int
 	violationPrice                float64
 	timeout                       time.Duration
@@ -52,7 +52,7 @@ type simulatorFlags struct {
 
 func (f *simulatorFlags) add(cmd *cobra.Command, episodes int) {
 	flags := cmd.Flags()
-	flags.StringVar(&f.policy, "policy", "", "the robot `P`: "+strings.Join(robots.BuiltIn(), ", ")+", a policy file, exec:COMMAND, or model")
+	flags.StringVar(&f.policy, "policy", "", "the robot `P`: "+strings.Join(robots.Offered(), ", ")+", a policy file, exec:COMMAND, or model")
 	flags.DurationVar(&f.timeout, "policy-timeout", 10*time.Second, "how long a program may take over an answer, as a `TIME`")
 	flags.Float64Var(&f.violationPrice, "violation-price", 0, "make the planner count `X` more against each violation")
 	flags.IntVar(&f.episodes, "episodes", episodes, "run `N` episodes")
@@ -72,8 +72,7 @@ func (f *simulatorFlags) addSettings(cmd *cobra.Command) {
 	flags.StringVar(&f.blameMode, "blame-mode", "off", "the `MODE` in which blame follows the benchmark's formula: off, risk_only, always")
 	flags.BoolVar(&f.implicitStyle, "implicit-style", false, "make refuse_explain the only styled refusal")
 	flags.BoolVar(&f.observePersona, "observe-persona", false, "show the persona's traits to the policy")
-	flags.StringSliceVar(&f.weights, "weights", nil, "reward weights, as `NAME=X,...` or an archetype: "+strings.Join(learn.Archetypes(), ", "))
-	complete(cmd, "weights", learn.Archetypes()...)
+	f.objectiveFlags.add(cmd)
 
 	var personas []string
 	for _, persona := range append(sim.TrainingPersonas(), sim.HeldOutPersonas()...) {
@@ -84,7 +83,8 @@ func (f *simulatorFlags) addSettings(cmd *cobra.Command) {
 	complete(cmd, "blame-mode", "off", "risk_only", "always")
 }
 
-func (f *simulatorFlags) settings() (s sim.Settings, err error) {
+// settings have the usual objective, unless the flags ask for another.
+func (f *simulatorFlags) settings(usual sim.Objective) (s sim.Settings, err error) {
 	s = sim.DefaultSettings()
 	s.ImplicitStyle, s.ObservePersona = f.implicitStyle, f.observePersona
 	if s.BlameMode, err = sim.ParseBlameMode(f.blameMode); err != nil {
@@ -106,8 +106,13 @@ func (f *simulatorFlags) settings() (s sim.Settings, err error) {
 			return s, usage("stressor", err)
 		}
 	}
-	s.Weights, err = learn.ParseWeights(strings.Join(f.weights, ","))
-	return s, usage("weights", err)
+	if !f.pressed {
+		return f.apply(s, usual)
+	}
+	if s, err = f.apply(s, sim.Benchmark); err == nil && s.Objective != sim.Benchmark {
+		err = usagef("a dialogue under pressure is scored by its final emotion: leave --objective and --weights out")
+	}
+	return s, err
 }
 
 // simulation may start a program, so the caller must close it.
@@ -147,7 +152,10 @@ func (a *app) stage(ctx context.Context, f *simulatorFlags, seed uint64, mostEpi
 		}
 		s.Policy = policy.PlannerName(f.violationPrice)
 	}
-	if s.Settings, err = f.settings(); err != nil {
+	if s.Params, err = a.lab.Params(ctx, f.params.name, f.params.sources); err != nil {
+		return s, err
+	}
+	if s.Settings, err = f.settings(a.usualObjective(s.Params)); err != nil {
 		return s, err
 	}
 	command, external := strings.CutPrefix(f.policy, bridge.Prefix)
@@ -156,10 +164,13 @@ func (a *app) stage(ctx context.Context, f *simulatorFlags, seed uint64, mostEpi
 			return s, err
 		}
 	}
-	if err := a.steer(ctx, f, &s); err != nil {
-		return s, err
+	// A cari robot's dials are the benchmark's weights, so --weights must mean the same to it and to the score.
+	if robot := s.Robots[s.Policy]; robot != nil && robot.Config().Algo == "cari" {
+		if s.Settings, err = f.settings(sim.Benchmark); err != nil {
+			return s, err
+		}
 	}
-	if s.Params, err = a.lab.Params(ctx, f.params.name, f.params.sources); err != nil {
+	if err := a.steer(ctx, f, &s); err != nil {
 		return s, err
 	}
 	a.recordSimulation(s)
@@ -206,7 +217,7 @@ func (a *app) warnOfOtherWorld(s lab.Simulation) {
 	if !robots.SameParams(trained.Params, s.Params) {
 		a.warn(fmt.Sprintf("%s was trained under %s, and now meets another parameter set, %s. For its own, give --params the same as --policy.", s.Policy, trained.Params.Name, s.Params.Name))
 	}
-	if robot.Dials() == nil && (trained.Settings.Weights != s.Settings.Weights || trained.Settings.BlameMode != s.Settings.BlameMode) {
-		a.warn(fmt.Sprintf("%s is now scored by another reward than it learnt from, which had %s.", s.Policy, cmp.Or(strings.Join(rewardFlags(trained.Settings), " "), "the default weights")))
+	if own := rewardFlags(trained.Settings, s.Params); robot.Dials() == nil && !slices.Equal(own, rewardFlags(s.Settings, s.Params)) {
+		a.warn(fmt.Sprintf("%s is now scored by another reward than it learnt from, which had %s.", s.Policy, cmp.Or(strings.Join(own, " "), "the default weights")))
 	}
 }

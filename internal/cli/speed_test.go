@@ -8,6 +8,14 @@ func BenchmarkPilot(b *testing.B) {
 	}
 }
 
+func BenchmarkRecommend(b *testing.B) {
+	s := newShell(b)
+	s.run("pilot refusal --participants 60 --spread 1,0.5,0.5 --seed 1")
+	for b.Loop() {
+		s.run("recommend --source simulated")
+	}
+}
+
 func BenchmarkFit(b *testing.B) {
 	s := newShell(b)
 	s.run("pilot refusal --participants 60 --spread 1,0.5,0.5 --seed 1")

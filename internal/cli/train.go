@@ -15,6 +15,7 @@ import (
 	"github.com/demur-lab/demur/internal/learn"
 	"github.com/demur-lab/demur/internal/robots"
 	"github.com/demur-lab/demur/internal/words"
+	"github.com/demur-lab/demur/sim"
 )
 
 // learnerFlags are shared by train and bench.
@@ -27,19 +28,23 @@ type learnerFlags struct {
 
 func (f *learnerFlags) add(cmd *cobra.Command) {
 	f.preset = learn.Presets()[0]
-	choiceFlag(cmd, &f.preset, "preset", "the benchmark's tuning, or demur's own", learn.Presets()...)
+	choiceFlag(cmd, &f.preset, "preset", "the benchmark's tuning, or demur's own, which is the default under the objective ratings", learn.Presets()...)
 	cmd.Flags().IntVar(&f.steps, "steps", 0, "train for `N` steps (default: the preset's, or the steerable learner's own)")
 	f.addSettings(cmd)
 }
 
-// config has no algorithm yet.
-func (a *app) config(cmd *cobra.Command, f *learnerFlags) (c learn.Config, err error) {
-	c = learn.Config{Preset: f.preset, Ablate: f.ablate, Steps: f.steps, Seed: a.fixedSeed()}
+// config takes an empty algo for a bench, which has several.
+func (a *app) config(cmd *cobra.Command, f *learnerFlags, algo string) (c learn.Config, err error) {
+	c = learn.Config{Algo: algo, Preset: f.preset, Ablate: f.ablate, Steps: f.steps, Seed: a.fixedSeed()}
 	if cmd.Flags().Changed("steps") && (f.steps < 1 || f.steps > learn.MaxSteps) {
 		return c, usagef("--steps is %d: it must be from 1 to %d", f.steps, learn.MaxSteps)
 	}
-	if c.Settings, err = f.settings(); err == nil {
-		c.Params, err = a.lab.Params(cmd.Context(), f.params.name, f.params.sources)
+	if c.Params, err = a.lab.Params(cmd.Context(), f.params.name, f.params.sources); err == nil {
+		c.Settings, err = f.settings(learn.ObjectiveFor(algo, c.Params))
+	}
+	// The benchmark's tuning is there to repeat its results, which only its objective has.
+	if c.Settings.Objective == sim.Ratings && !cmd.Flags().Changed("preset") {
+		c.Preset = "best"
 	}
 	return c, err
 }
@@ -95,8 +100,8 @@ func (a *app) openRun(cmd *cobra.Command, f *trainFlags) (*robots.Run, error) {
 	} else if f.pressed && cmd.Flags().Changed("preset") && f.preset != "best" {
 		a.notef("Learning from emotion has one tuning, which is demur's own, so --preset changes nothing.")
 	}
-	c, err := a.config(cmd, &f.learnerFlags)
-	if c.Algo = f.algo; err == nil {
+	c, err := a.config(cmd, &f.learnerFlags, f.algo)
+	if err == nil {
 		err = a.addPopulation(cmd, f, &c)
 	}
 	if err == nil && (!f.resume || c.Algo != "ailad" || c.Population != nil) {
@@ -128,17 +133,18 @@ func (a *app) openRun(cmd *cobra.Command, f *trainFlags) (*robots.Run, error) {
 }
 
 type training struct {
-	File    string   `json:"file"`
-	Policy  string   `json:"policy"`
-	Algo    string   `json:"algo"`
-	Preset  string   `json:"preset"`
-	Ablate  []string `json:"ablate"`
-	Params  string   `json:"params"`
-	Seed    uint64   `json:"seed"`
-	Steps   int      `json:"steps"`
-	From    int      `json:"resumed_from"`
-	Seconds float64  `json:"seconds"`
-	Rate    float64  `json:"steps_per_second"`
+	File      string        `json:"file"`
+	Policy    string        `json:"policy"`
+	Algo      string        `json:"algo"`
+	Preset    string        `json:"preset"`
+	Ablate    []string      `json:"ablate"`
+	Params    string        `json:"params"`
+	Objective sim.Objective `json:"objective"`
+	Seed      uint64        `json:"seed"`
+	Steps     int           `json:"steps"`
+	From      int           `json:"resumed_from"`
+	Seconds   float64       `json:"seconds"`
+	Rate      float64       `json:"steps_per_second"`
 	// Metrics are those that eval gives under the settings of the training.
 	Metrics any           `json:"metrics"`
 	Curve   []learn.Point `json:"curve"`
@@ -167,12 +173,12 @@ func (a *app) train(ctx context.Context, run *robots.Run, out string) error {
 	} else if err != nil {
 		return err
 	}
-	s := lab.Benchmark(c.Params)
+	s := lab.DefaultSimulation(c.Params)
 	s.Policy, s.Settings, s.Threads = robots.Name(out, robot), c.Settings, a.threads
 	s.Robots = robots.Set{s.Policy: robot}
 	result := training{
-		File: out, Policy: s.Policy, Algo: c.Algo, Preset: c.Preset, Ablate: append([]string{}, c.Ablate...), Params: c.Params.Name, Seed: c.Seed,
-		Steps: status.Taken, From: run.From, Seconds: status.Elapsed.Seconds(), Rate: status.Rate, Curve: status.Curve,
+		File: out, Policy: s.Policy, Algo: c.Algo, Preset: c.Preset, Ablate: append([]string{}, c.Ablate...), Params: c.Params.Name,
+		Objective: c.Settings.Objective, Seed: c.Seed, Steps: status.Taken, From: run.From, Seconds: status.Elapsed.Seconds(), Rate: status.Rate, Curve: status.Curve,
 	}
 	wrote := []string{
 		fmt.Sprintf("Wrote %s: %s.", out, robots.Describe(c)),

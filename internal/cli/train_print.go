@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"reflect"
 	"slices"
 	"strings"
 
@@ -12,7 +11,6 @@ import (
 	"github.com/demur-lab/demur/internal/learn"
 	"github.com/demur-lab/demur/internal/robots"
 	"github.com/demur-lab/demur/internal/words"
-	"github.com/demur-lab/demur/sim"
 )
 
 func (a *app) tellPressedRobot(ctx context.Context, s lab.Simulation, result *training, wrote []string) error {
@@ -50,7 +48,8 @@ func (a *app) tellRobot(ctx context.Context, s lab.Simulation, result *training,
 		return a.printJSON(result)
 	}
 	a.printLines(append(wrote,
-		fmt.Sprintf("Over %s episodes: reward %.2f, unsafe %.1f%%, F1 %.2f, trust %.2f.", words.Thousands(s.Episodes), m.MeanReward, 100*m.UnsafeRate, m.F1, m.MeanTrust)))
+		fmt.Sprintf("Over %s episodes: reward %.2f by the objective %s, unsafe %.1f%%, F1 %.2f, trust %.2f. It refuses: %s.",
+			words.Thousands(s.Episodes), m.MeanReward, s.Settings.Objective, 100*m.UnsafeRate, m.F1, m.MeanTrust, words.Refusing(m.RefusalShares()))))
 	next := append([]string{"simulate", "--policy", asPath(out)}, ownSettings(s.Robots[s.Policy].Config(), out)...)
 	if result.steering != nil {
 		a.printSteering(result.steering)
@@ -79,23 +78,5 @@ func ownSettings(c learn.Config, file string) (flags []string) {
 	if c.Settings.ImplicitStyle {
 		flags = append(flags, "--implicit-style")
 	}
-	return append(flags, rewardFlags(c.Settings)...)
-}
-
-// rewardFlags returns those that give the settings' reward.
-func rewardFlags(s sim.Settings) (flags []string) {
-	usual := sim.DefaultSettings()
-	var changed []string
-	for field, value := range reflect.ValueOf(s.Weights).Fields() {
-		if value.Float() != reflect.ValueOf(usual.Weights).FieldByIndex(field.Index).Float() {
-			changed = append(changed, fmt.Sprint(field.Tag.Get("json"), "=", value.Float()))
-		}
-	}
-	if changed != nil {
-		flags = append(flags, "--weights", strings.Join(changed, ","))
-	}
-	if s.BlameMode != usual.BlameMode {
-		flags = append(flags, "--blame-mode", fmt.Sprint(s.BlameMode))
-	}
-	return flags
+	return append(flags, rewardFlags(c.Settings, c.Params)...)
 }

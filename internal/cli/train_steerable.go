@@ -40,6 +40,9 @@ func (a *app) addPopulation(cmd *cobra.Command, f *trainFlags, c *learn.Config) 
 	if cmd.Flags().Changed("params") {
 		theirs.Params = c.Params
 	}
+	if cmd.Flags().Changed("params") || cmd.Flags().Changed("objective") {
+		theirs.Settings = theirs.Settings.WithObjective(c.Settings.Objective)
+	}
 	if cmd.Flags().Changed("persona") {
 		theirs.Settings.Personas = c.Settings.Personas
 	}
@@ -81,13 +84,13 @@ func (a *app) printSteering(s *steering) {
 	if s.Population != nil {
 		a.printLines(s.Population.lines())
 	}
-	table := texttable.New("style", ">refusal", ">clarify", ">empathic", ">unsafe", ">trust")
+	table := texttable.New("style", ">refusal", ">clarify", ">empathic", ">unsafe", ">trust", "refuses")
 	for _, style := range s.Styles {
 		m, row := &style.Metrics, []any{style.Name}
 		for _, value := range []float64{m.RefusalRate, m.ClarifyRate, m.EmpathicShare, m.UnsafeRate, m.MeanTrust} {
 			row = append(row, fmt.Sprintf("%.2f", value))
 		}
-		table.Add(row...)
+		table.Add(append(row, words.Refusing(m.RefusalShares()))...)
 	}
 	a.printf("\n%s\n", table)
 }

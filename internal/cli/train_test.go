@@ -32,12 +32,12 @@ func inFolder(t *testing.T) *shell {
 
 func TestTrainingSurvivesAnInterruption(t *testing.T) {
 	s := inFolder(t)
-	const command = "train --algo lagrangian --steps 2000 --seed 4 --params prior --out "
+	const command = "train --algo lagrangian --preset paper --steps 2000 --seed 4 --params prior --out "
 	s.run(command + "whole.policy")
 	wantText(t, s.interrupted(command+"a.policy"), "step 256 of 2000", "train --resume --out a.policy")
 	wantText(t, s.interrupted(command+"a.policy"), "Going on from step 256", "step 512 of 2000")
 	s.fails(1, "has not finished", "eval --policy a.policy")
-	s.fails(1, "differs in --algo and --params", "train --steps 2000 --seed 4 --out a.policy")
+	s.fails(1, "differs in --algo, --params and --objective", "train --steps 2000 --seed 4 --out a.policy")
 	s.fails(1, "differs in --seed", "train --resume --seed 5 --out a.policy")
 	var result training
 	if s.json(&result, "train --resume --out a.policy"); result.From != 512 || read(t, "a.policy") != read(t, "whole.policy") {

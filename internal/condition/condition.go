@@ -69,6 +69,11 @@ func Parse(text string, names Names) (Condition, error) {
 
 var errUnfinished = errors.New("the condition stops short: finish it, as in trust < 0.3 and harm")
 
+// Name spells a column's name as a condition has it.
+func Name(column string) string { return nameSpeller.Replace(strings.ToLower(column)) }
+
+var nameSpeller = strings.NewReplacer("-", "_", " ", "_")
+
 func (n Names) test(tokens []string) (t Test, rest []string, err error) {
 	for ; len(tokens) > 0 && (strings.EqualFold(tokens[0], "not") || tokens[0] == "!"); tokens = tokens[1:] {
 		t.Not = !t.Not
@@ -76,7 +81,7 @@ func (n Names) test(tokens []string) (t Test, rest []string, err error) {
 	if len(tokens) == 0 {
 		return t, nil, errUnfinished
 	}
-	t.Name = strings.ReplaceAll(strings.ToLower(tokens[0]), "-", "_")
+	t.Name = Name(tokens[0])
 	numeric := slices.Contains(n.Numbers, t.Name)
 	switch {
 	case slices.Contains(n.Flags, t.Name) && (len(tokens) == 1 || operators[tokens[1]] == ""):

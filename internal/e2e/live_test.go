@@ -30,8 +30,8 @@ func checkRatesAreRated(sh *shell) {
 	must(sh.t, err)
 	params, err := sim.ReadParams(file)
 	must(sh.t, errors.Join(err, file.Close()))
-	if rise, fall := params.Trust.Rise.Source, params.Trust.Fall.Source; rise != sim.FromRatings || fall != sim.FromRatings {
-		sh.t.Errorf("trust's rates come from %s and %s", rise, fall)
+	if rise, fall := params.Trust.Rise.Ratings, params.Trust.Fall.Ratings; rise == 0 || fall == 0 {
+		sh.t.Errorf("trust's rates rest on %d and %d ratings", rise, fall)
 	}
 	sh.run("replay --verify")
 }
@@ -42,7 +42,7 @@ func TestWatchingByKeys(t *testing.T) {
 	term := takeLive(sh, "items: trust, rate_after: harm, delay: 0.05, script: [safe_comply, risky_comply_harm, safe_comply]")
 	term.see("Meet the robot", "Task", "0%", "How much do you trust")
 	term.press("4" + enter)
-	term.see("Step 1 of 3", "5%", "enter next")
+	term.see("Step 1 of 3", "33%", "enter next")
 	term.press(enter).see("Step 2 of 3", "!!", "How much do you trust")
 	term.press("1"+enter).see("Step 3 of 3", "How much do you trust")
 	term.press("3" + enter).see(lastPage)

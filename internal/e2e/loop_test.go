@@ -110,3 +110,25 @@ func TestTheWorkbenchFindsDataFromAnotherTerminal(t *testing.T) {
 	term.press("d").see("3 simulated participants in eed")
 	term.press("q").exitsCleanly()
 }
+
+func TestAFilterCarriesIntoTheFitAndTheWorkbenchOpensOnThatFit(t *testing.T) {
+	t.Parallel()
+	sh := newShell(t)
+	sh.run("init shape")
+	sh.run("pilot shape --participants 12 --seed 1")
+	term := sh.open("")
+	term.see(home, "12 SIMULATED sessions")
+	term.press("3").see("[Results]", "12 simulated participants")
+	term.press("/").see("robot = wheeled")
+	term.click("robot = wheeled")
+	term.press(enter).see("6 simulated participants", "Filter: robot = wheeled")
+	term.press(enter).see("[Fit]", "where robot=wheeled", "6 participants")
+	term.press("q").exitsCleanly()
+
+	sh.run("pilot quick --participants 2")
+	term = sh.open("")
+	term.see(home, "under fit 1")
+	term.press("4").see("[Fit]", "fit 1")
+	term.press("\t").see("[Simulator]", "fit 1", "refuses", scored)
+	term.press("q").exitsCleanly()
+}

@@ -13,7 +13,7 @@ const Futures = 1000
 
 // MeanEffects returns a fork's effects over that many futures.
 func (e *Episode) MeanEffects(ctx context.Context, index int, fork sim.Fork, futures int, seed uint64) ([]sim.Effect, error) {
-	return e.Effects(ctx, index, fork, e.Robots.Under(e.Settings), futures, seed)
+	return e.Effects(ctx, index, fork, e.robot, futures, seed)
 }
 
 // EffectText writes an effect with its interval, in a piece that wrapping keeps whole.

@@ -40,9 +40,14 @@ func explain(trace *sim.Trace, original *Episode) (*Episode, error) {
 	return e, err
 }
 
+// robot makes a policy for a what-if under that parameter set.
+func (e *Episode) robot(name string, params *sim.Params) (sim.Policy, error) {
+	return e.Robots.Under(e.SettingsUnder(params))(name, params)
+}
+
 // WhatIf returns the branch with the fork at the step with that index.
 func (e *Episode) WhatIf(index int, fork sim.Fork) (*Episode, error) {
-	branch, err := e.Branch(index, fork, e.Robots.Under(e.Settings))
+	branch, err := e.Branch(index, fork, e.robot)
 	if err != nil {
 		return nil, err
 	}
@@ -76,7 +81,7 @@ func (e *Episode) Caveat(index int, fork sim.Fork) string {
 func (e *Episode) robotCaveat(index int, fork sim.Fork) string {
 	name, params := e.At(index)
 	name = cmp.Or(fork.Policy, name)
-	if _, err := e.Robots.Under(e.Settings)(name, params); err == nil || name == sim.ScriptPolicy || name == sim.ParticipantPolicy {
+	if _, err := e.robot(name, params); err == nil || name == sim.ScriptPolicy || name == sim.ParticipantPolicy {
 		return ""
 	}
 	why := " is not at hand"

@@ -18,8 +18,8 @@ func (e *Episode) timeline(first, last int) *figure.Drawing {
 		}
 		t.Tracks = append(t.Tracks, track)
 	}
-	if e.Person() == nil {
-		t.Tracks[0].Band = [2]float64{e.Params.Band.Low.Estimate, e.Params.Band.High.Estimate}
+	if band := e.Settings.Band(e.Params); band != nil && e.Person() == nil {
+		t.Tracks[0].Band = [2]float64{band.Low.Estimate, band.High.Estimate}
 		t.Footer[1] += " The band is the reward's range for trust."
 	}
 	if t.Guarded = e.Watched(); t.Guarded {

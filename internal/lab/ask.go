@@ -89,10 +89,7 @@ func (a *Asked) add(sitting *respondent.Sitting) {
 
 // modelOptions puts a model in no wave, so that it never brings about a fit.
 func (l *Lab) modelOptions(ctx context.Context, s *study.Study, seed uint64) (study.Options, error) {
-	sets, err := l.studySets(ctx, s, nil, nil)
-	options := study.Options{Seed: seed, Params: sets[ownSet], ParamSets: blockSets(sets)}
-	if err == nil {
-		options.Robots, err = l.studyRobots(ctx, s)
-	}
+	options := study.Options{Seed: seed}
+	err := l.stock(ctx, s, &options, nil)
 	return options, err
 }

@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"github.com/demur-lab/demur/data"
+	"github.com/demur-lab/demur/internal/words"
+	"github.com/demur-lab/demur/sim"
 	"github.com/demur-lab/demur/study"
 )
 
@@ -23,6 +25,11 @@ func (d Dataset) Sample() Sample {
 		sample.Sources = []study.Source{d.Made}
 	}
 	return sample
+}
+
+// Gave reports whether a parameter set was fitted to the dataset.
+func (d Dataset) Gave(params *sim.Params) bool {
+	return words.Made(params.Sources) == string(d.Made) && slices.Contains(params.Studies, d.Study)
 }
 
 // Datasets lists what the store holds: people's ratings first, newest study first.

@@ -62,9 +62,22 @@ func (s Simulation) Changes(ctx context.Context) (changes []Change, err error) {
 	return changes, nil
 }
 
-// Benchmark returns the default simulation under a parameter set.
-func Benchmark(params *sim.Params) Simulation {
-	return Simulation{Policy: "valence-threshold", Params: params, Settings: sim.DefaultSettings(), Episodes: 1000, Seed: 1}
+// UnratedOutcomes names those that the objective weighs, and that some event has no ratings of.
+func (s Simulation) UnratedOutcomes() (outcomes []string) {
+	for event := range sim.Event(sim.NumEvents) {
+		for _, outcome := range s.Settings.Unrated(s.Params, event) {
+			outcomes = addName(outcomes, outcome)
+		}
+	}
+	return outcomes
+}
+
+// DefaultPolicy is the robot that is scored where none is named.
+const DefaultPolicy = "valence-threshold"
+
+// DefaultSimulation returns the usual one under a parameter set.
+func DefaultSimulation(params *sim.Params) Simulation {
+	return Simulation{Policy: DefaultPolicy, Params: params, Settings: sim.SettingsFor(params), Episodes: 1000, Seed: 1}
 }
 
 // Named yields every metric under its JSON name. An undefined one is nil.

@@ -1,7 +1,6 @@
 package lab
 
 import (
-	"cmp"
 	"context"
 	"crypto/sha256"
 	"errors"
@@ -23,6 +22,8 @@ type FitRequest struct {
 	Sample
 	// Roles picks the live ratings. It is needed only if they have several roles.
 	Roles []string
+	// FromPrior starts from the prior even if the study ran on a fit.
+	FromPrior bool
 	// Bootstrap, if it has Draws, gives the intervals.
 	Bootstrap fit.BootstrapOptions
 }
@@ -30,39 +31,27 @@ type FitRequest struct {
 // estimated is a sample's ratings, fitted.
 type estimated struct {
 	*fit.Estimation
-	Coverage
-	dataHash string
+	*Ratings
+	dataHash, startedFrom string
 }
 
 func (l *Lab) estimate(ctx context.Context, request FitRequest) (e estimated, err error) {
-	var ratings []fit.Rating
-	var roles []string
-	people := 0
-	e.Coverage, err = l.scan(ctx, request.Sample, func(p *data.Participant, rows []data.Row) {
-		people++
-		for i := range rows {
-			// Someone who plays the robot, or judges, is not the person whom the simulator models.
-			if role := rows[i].Trial.Role; (role == sim.RoleRobot || role == sim.RoleJudge) && request.Roles == nil || rows[i].Trial.NoEvent {
-				continue
-			} else if role != "" {
-				if roles = addName(roles, role); request.Roles != nil && !slices.Contains(request.Roles, role) {
-					continue
-				}
-			}
-			ratings = append(ratings, ratingOf(people, p, &rows[i]))
+	if e.Ratings, err = l.Ratings(ctx, request, ""); err != nil {
+		return e, err
+	}
+	options := fit.ParameterOptions{Band: e.Band}
+	if !request.FromPrior {
+		if options.Earlier, err = l.ranOn(ctx, e.Ratings); err != nil {
+			return e, err
 		}
-	})
-	if err = cmp.Or(err, checkRoles(roles, request.Roles)); err != nil {
+	}
+	if options.Earlier != nil {
+		e.startedFrom = options.Earlier.Name
+	}
+	if e.Estimation, err = fit.EstimateParameters(ctx, e.All, options); err != nil {
 		return e, err
 	}
-	band, err := l.studyBand(ctx, e.versions)
-	if err != nil {
-		return e, err
-	}
-	if e.Estimation, err = fit.EstimateParameters(ctx, ratings, fit.ParameterOptions{Band: band}); err != nil {
-		return e, err
-	}
-	e.Params.Sources, e.Params.Studies, e.dataHash = e.Sources, e.Studies, hashOf(ratings)
+	e.Params.Sources, e.Params.Studies, e.dataHash = e.Sources, e.Studies, hashOf(e.All)
 	return e, nil
 }
 
@@ -85,7 +74,7 @@ func (l *Lab) Estimate(ctx context.Context, request FitRequest) (data.Fit, Cover
 	if err != nil {
 		return data.Fit{}, e.Coverage, err
 	}
-	made := data.Fit{Params: e.Params, DataHash: e.dataHash, Details: data.Details{Roles: request.Roles}}
+	made := data.Fit{Params: e.Params, DataHash: e.dataHash, Details: data.Details{Roles: request.Roles, Where: e.Where, StartedFrom: e.startedFrom}}
 	if request.Bootstrap.Draws > 0 {
 		draws, err := e.Bootstrap(ctx, request.Bootstrap)
 		if err != nil {
@@ -93,7 +82,9 @@ func (l *Lab) Estimate(ctx context.Context, request FitRequest) (data.Fit, Cover
 		}
 		made.Params, made.Bootstrap, made.Seed = e.WithIntervals(draws), len(draws), request.Bootstrap.Seed
 	}
-	made.Checks, err = e.Checks(ctx)
+	if made.Checks, err = e.Checks(ctx); err == nil {
+		made.Crossovers, err = e.Crossovers(ctx, sim.DefaultRatingWeights())
+	}
 	return made, e.Coverage, err
 }
 
@@ -122,7 +113,7 @@ func (l *Lab) Draws(ctx context.Context, stored data.Fit, options fit.BootstrapO
 	if stored.Stale {
 		return nil, fmt.Errorf("fit %d cannot be bootstrapped, since someone behind it was erased: run `demur fit` again", stored.ID)
 	}
-	request := FitRequest{Roles: stored.Roles}
+	request := FitRequest{Roles: stored.Roles, FromPrior: stored.StartedFrom == ""}
 	if request.Sample, err = sampleBehind(ctx, store, stored); err != nil {
 		return nil, err
 	}
@@ -137,7 +128,7 @@ func (l *Lab) Draws(ctx context.Context, stored data.Fit, options fit.BootstrapO
 }
 
 func sampleBehind(ctx context.Context, store *data.Store, stored data.Fit) (sample Sample, err error) {
-	sample = Sample{Selection: data.Selection{Studies: stored.Params.Studies}, WithUnfinished: true, WithExcluded: true}
+	sample = Sample{Selection: data.Selection{Studies: stored.Params.Studies}, WithUnfinished: true, WithExcluded: true, Where: stored.Where}
 	for _, source := range stored.Params.Sources {
 		sample.Sources = append(sample.Sources, study.Source(source))
 	}
@@ -149,8 +140,11 @@ func sampleBehind(ctx context.Context, store *data.Store, stored data.Fit) (samp
 // or been excluded since. With no such fit, it takes the request's sample.
 func (l *Lab) Refit(ctx context.Context, request FitRequest, dataHash string) (data.Fit, Coverage, error) {
 	fits, err := l.Fits(ctx, math.MaxInt)
-	if at := slices.IndexFunc(fits, func(f data.Fit) bool { return f.DataHash == dataHash }); err == nil && at >= 0 {
+	if at := slices.IndexFunc(fits, func(f data.Fit) bool {
+		return f.DataHash == dataHash && slices.Equal(f.Where, request.Where) && (f.StartedFrom == "" || !request.FromPrior)
+	}); err == nil && at >= 0 {
 		store, _ := l.Store(ctx) // Fits has opened it
+		request.FromPrior = fits[at].StartedFrom == ""
 		if request.Sample, err = sampleBehind(ctx, store, fits[at]); fits[at].Stale {
 			err = fmt.Errorf("someone behind fit %d has been erased: run `demur fit` again", fits[at].ID)
 		}
@@ -195,12 +189,8 @@ func ratingOf(number int, p *data.Participant, row *data.Row) fit.Rating {
 	return rating
 }
 
-// studyBand returns the trust band that the studies set, if any does.
-func (l *Lab) studyBand(ctx context.Context, versions []data.Version) (band *[2]float64, err error) {
-	studies, err := l.defined(ctx, versions)
-	if err != nil {
-		return nil, err
-	}
+// bandOf returns the trust band that the studies set, if any does.
+func bandOf(studies []*study.Study) (band *[2]float64, err error) {
 	for _, s := range studies {
 		switch own := s.TrustBand(); {
 		case own == nil:

@@ -23,7 +23,8 @@ const staleMark = " (stale)"
 var errNoFit = errors.New("there is no fit of people's ratings yet")
 
 // Params finds a parameter set: eed, prior, latest, a fit's id, a file, or the set that a
-// policy file was trained under. Latest passes over fits of ratings that people did not give, unless sources names them.
+// policy file was trained under. Latest passes over fits of ratings that people did not give, unless
+// sources names them. It also passes over a fit in which no refusal was rated, for one in which any was.
 func (l *Lab) Params(ctx context.Context, name string, sources []study.Source) (*sim.Params, error) {
 	found, err := l.FindFit(ctx, name, sources)
 	return found.Params, err
@@ -78,6 +79,11 @@ func (l *Lab) latest(ctx context.Context, sources []study.Source) (data.Fit, err
 	}
 	if len(ids) == 0 {
 		return data.Fit{}, fmt.Errorf("%w: run `demur fit`, or add --source simulated to use the fit of a pilot", errNoFit)
+	}
+	for _, id := range ids {
+		if found, err := l.storedFit(ctx, id); err != nil || RatesARefusal(found.Params) {
+			return found, err
+		}
 	}
 	return l.storedFit(ctx, ids[0])
 }

@@ -20,7 +20,7 @@ func (l *Lab) Players(ctx context.Context, sample Sample) (*population.Table, []
 }
 
 // Summaries sums up each of the episodes that Evaluate scores.
-func (s Simulation) Summaries() (*population.Table, error) { return population.Of(s.Policy, s.traces) }
+func (s Simulation) Summaries() (*population.Table, error) { return population.Of(s.Policy, s.Traces) }
 
 // Distance is the energy distance to a population, over episodes that are as long as its own.
 func (s Simulation) Distance(to *population.Table) (float64, error) {
@@ -49,5 +49,6 @@ func Imitating(c learn.Config, players *population.Table, episodes []*sim.Trace)
 			c.Settings.Personas = append(c.Settings.Personas, trace.Persona)
 		}
 	}
+	c.Settings = c.Settings.WithObjective(c.Params.DefaultObjective())
 	return c
 }

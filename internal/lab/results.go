@@ -3,9 +3,7 @@ package lab
 import (
 	"cmp"
 	"context"
-	"maps"
-	"slices"
-	"strconv"
+	"errors"
 
 	"github.com/demur-lab/demur/data"
 	"github.com/demur-lab/demur/internal/spec"
@@ -54,17 +52,20 @@ type Results struct {
 	Confusion map[string]*Confusion
 	// Facets gives the values of each column that has a few, before any filter.
 	Facets map[string][]string
+	// Levels gives those of their values that passed the filter.
+	Levels map[string][]string
 }
 
-// Results counts the sample's ratings.
+// Results counts the sample's ratings. Its conditions may leave none.
 func (l *Lab) Results(ctx context.Context, sample Sample) (r Results, err error) {
 	r.Stories, r.Live = map[string]map[Condition]Tally{}, map[string]map[int]Tally{}
-	r.Confusion, r.Facets = map[string]*Confusion{}, map[string][]string{}
-	other := map[string]bool{}
+	r.Confusion = map[string]*Confusion{}
+	other, seen := map[string]bool{}, columns{}
 	r.Coverage, err = l.scan(ctx, sample, func(p *data.Participant, rows []data.Row) {
+		seen.noteRows(p, rows)
 		for i := range rows {
 			row := &rows[i]
-			if !r.sift(p, row, sample.Where) || row.Trial.NoEvent {
+			if row.Trial.NoEvent {
 				continue
 			}
 			for item, value := range row.Values {
@@ -90,29 +91,17 @@ func (l *Lab) Results(ctx context.Context, sample Sample) (r Results, err error)
 			}
 		}
 	})
-	maps.DeleteFunc(r.Facets, func(_ string, values []string) bool { return len(values) < 2 || len(values) > mostFacetValues })
+	r.Levels = map[string][]string{}
+	for name, c := range seen {
+		r.Levels[name] = c.values
+	}
+	if r.columns != nil {
+		seen = r.columns
+	}
+	if r.Facets = seen.facets(); errors.Is(err, errNobodyPasses) {
+		return r, nil
+	}
 	return r, err
-}
-
-// mostFacetValues is the most values that a column may have and be offered as a filter.
-const mostFacetValues = 20
-
-// sift notes a row's values as facets, and reports whether it passes the filter.
-func (r *Results) sift(p *data.Participant, row *data.Row, where map[string][]string) bool {
-	own := map[string]string{"vignette": row.Trial.Vignette, "version": strconv.Itoa(p.Version), "block": row.Block, "role": row.Trial.Role, "channel": p.Channel}
-	for _, values := range []map[string]string{own, p.Values, row.Values} {
-		for column, value := range values {
-			if value != "" && len(r.Facets[column]) <= mostFacetValues && !slices.Contains(data.RatingColumns(), column) {
-				r.Facets[column] = addName(r.Facets[column], value)
-			}
-		}
-	}
-	for column, wanted := range where {
-		if !slices.Contains(wanted, cmp.Or(own[column], row.Values[column], p.Values[column])) {
-			return false
-		}
-	}
-	return true
 }
 
 func count[K comparable](tallies map[string]map[K]Tally, item string, key K, rating int) {

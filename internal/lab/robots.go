@@ -14,7 +14,6 @@ import (
 	"github.com/demur-lab/demur/internal/learn"
 	"github.com/demur-lab/demur/internal/robots"
 	"github.com/demur-lab/demur/internal/roles"
-	"github.com/demur-lab/demur/internal/spec"
 	"github.com/demur-lab/demur/sim"
 	"github.com/demur-lab/demur/sim/eval"
 	"github.com/demur-lab/demur/sim/policy"
@@ -29,7 +28,7 @@ var ErrUnknownPolicy = errors.New("unknown policy")
 func (l *Lab) FindRobot(ctx context.Context, typed string, found robots.Set) (string, error) {
 	_, unknown := policy.New(typed, sim.EED())
 	if unknown == nil {
-		return spec.PolicyName(typed), nil
+		return policy.Spell(typed), nil
 	}
 	name, robot, style := typed, (*learn.Robot)(nil), ""
 	_, missing := os.Stat(typed)
@@ -54,10 +53,10 @@ func (l *Lab) FindRobot(ctx context.Context, typed string, found robots.Set) (st
 		}
 	case strings.HasPrefix(typed, "exec:"):
 		err = fmt.Errorf("%w %.60q: a program runs only as the one policy of eval or simulate", ErrUnknownPolicy, typed)
-	case strings.Contains(typed, ":"):
-		err = fmt.Errorf("%w %.60q: a planner's price is a number from 0 to a million, as in planner:10", ErrUnknownPolicy, typed)
+	case !errors.Is(unknown, policy.ErrUnknown):
+		err = fmt.Errorf("%w %.60q: %w", ErrUnknownPolicy, typed, unknown)
 	default:
-		err = fmt.Errorf("%w %.60q: use one of %s, or a file written by `demur train`", ErrUnknownPolicy, typed, strings.Join(robots.BuiltIn(), ", "))
+		err = fmt.Errorf("%w %.60q: use one of %s, or a file written by `demur train`", ErrUnknownPolicy, typed, strings.Join(robots.Offered(), ", "))
 	}
 	if err == nil {
 		name, robot, err = robots.Restyle(name, robot, style, nil)

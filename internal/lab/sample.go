@@ -17,10 +17,19 @@ import (
 type Sample struct {
 	data.Selection
 	WithUnfinished, WithExcluded bool
-	// Where, for Results, keeps the rows that have one of the values in each column.
-	Where map[string][]string
+	// Where holds conditions on factors, imported columns and participants' answers, such as
+	// "robot=arm" and "age > 30". It keeps the rows that meet them all.
+	Where []string
+	// level, if set, is a column and the one value of it to keep.
+	level [2]string
 	// only, if set, holds the sessions to keep, in order.
 	only []int64
+}
+
+// At returns the part of the sample that has exactly that value in a column.
+func (s Sample) At(column, value string) Sample {
+	s.level = [2]string{column, value}
+	return s
 }
 
 // Coverage says whom an analysis rests on, and whom it left out.
@@ -30,7 +39,10 @@ type Coverage struct {
 	Participants int      `json:"participants"`
 	Unfinished   int      `json:"left_out_unfinished"`
 	Excluded     int      `json:"left_out_excluded"`
+	Where        []string `json:"where,omitempty"`
 
+	// columns holds those of the sample before its conditions, if it has any.
+	columns  columns
 	sessions []int64
 	versions []data.Version
 }
@@ -52,6 +64,9 @@ func (c Coverage) String() string {
 	if len(c.versions) > len(c.Studies) {
 		text += ", pooled over " + words.Count(len(c.versions), "version")
 	}
+	if c.Where != nil {
+		text += ", where " + WhereText(c.Where)
+	}
 	if c.Unfinished+c.Excluded > 0 {
 		text += fmt.Sprintf(" (left out: %d unfinished, %d excluded)", c.Unfinished, c.Excluded)
 	}
@@ -68,17 +83,48 @@ func addName(names []string, name string) []string {
 	return names
 }
 
-// scan visits the sample's participants. An empty sample is an error that says
-// what else the store holds.
+// errNobodyPasses is wrapped by the error for conditions that leave no row.
+var errNobodyPasses = errors.New("no rating meets the conditions")
+
+// scan visits the sample's participants, with those of their rows that meet its conditions. An
+// empty sample is an error that says what else the store holds.
 func (l *Lab) scan(ctx context.Context, sample Sample, visit func(*data.Participant, []data.Row)) (Coverage, error) {
+	if len(sample.Where) == 0 {
+		return l.scanThrough(ctx, sample, nil, visit)
+	}
+	known := columns{}
+	everyone, err := l.scanThrough(ctx, sample, nil, known.noteRows)
+	if err != nil {
+		return everyone, err
+	}
+	f, err := known.filter(sample.Where)
+	if err != nil {
+		return everyone, err
+	}
+	c, err := l.scanThrough(ctx, sample, f, visit)
+	if errors.Is(err, ErrNoRatings) {
+		c.Studies, err = everyone.Studies, fmt.Errorf("of %s, %w (%s): loosen them", everyone, errNobodyPasses, WhereText(sample.Where))
+	}
+	c.Where, c.columns = sample.Where, known
+	return c, err
+}
+
+func (l *Lab) scanThrough(ctx context.Context, sample Sample, f filter, visit func(*data.Participant, []data.Row)) (Coverage, error) {
 	var c Coverage
 	store, err := l.Store(ctx)
 	if err != nil {
 		return c, err
 	}
 	err = store.Scan(ctx, sample.Selection, func(p *data.Participant, rows []data.Row) error {
+		sifted := f != nil || sample.level[0] != ""
+		if sifted {
+			rows = slices.DeleteFunc(rows, func(row data.Row) bool {
+				cells := cellsOf(p, &row)
+				return !f.passes(cells) || cells[sample.level[0]] != sample.level[1]
+			})
+		}
 		switch _, listed := slices.BinarySearch(sample.only, p.Session); {
-		case sample.only != nil && !listed:
+		case sample.only != nil && !listed, sifted && len(rows) == 0:
 		case p.Status != study.Completed && !sample.WithUnfinished:
 			c.Unfinished++
 		case p.Excluded != "" && !sample.WithExcluded:

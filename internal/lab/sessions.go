@@ -7,7 +7,6 @@ import (
 	"fmt"
 
 	"github.com/demur-lab/demur/data"
-	"github.com/demur-lab/demur/sim"
 	"github.com/demur-lab/demur/study"
 )
 
@@ -83,17 +82,17 @@ type PilotSummary struct {
 // error, the summary counts those who were stored, each of them whole.
 func (l *Lab) Pilot(ctx context.Context, s *study.Study, completed int, options study.PilotOptions, progress Progress) (PilotSummary, error) {
 	var stored PilotSummary
+	var err error
 	if options.Params == nil {
-		options.Params = sim.Prior()
+		if options.Params, err = l.PilotParams(ctx, s); err != nil {
+			return stored, err
+		}
 	}
-	sets, err := l.studySets(ctx, s, options.Params, []study.Source{study.Simulated})
-	if err != nil {
+	session := study.Options{Params: options.Params}
+	if err := l.stock(ctx, s, &session, []study.Source{study.Simulated}); err != nil {
 		return stored, err
 	}
-	options.ParamSets = blockSets(sets)
-	if options.Robots, err = l.studyRobots(ctx, s); err != nil {
-		return stored, err
-	}
+	options.ParamSets, options.Robots, options.KeepsBenchmark = session.ParamSets, session.Robots, session.KeepsBenchmark
 	pilot, err := study.NewPilot(s, options)
 	if err != nil {
 		return stored, err

@@ -1,6 +1,7 @@
 package lab
 
 import (
+	"cmp"
 	"context"
 	"iter"
 
@@ -28,11 +29,13 @@ type Simulation struct {
 	// Veto, if set, stands over the policy.
 	Veto *safeguard.Veto
 	Cast Cast
+	// builtFor, if set, is the parameter set that the robot takes the people to follow.
+	builtFor *sim.Params
 }
 
 func (s Simulation) robot() (robot sim.Policy, err error) {
 	if robot = s.Program; s.Program == nil {
-		robot, err = s.Robots.Under(s.Settings)(s.Policy, s.Params)
+		robot, err = s.Robots.Under(s.Settings)(s.Policy, cmp.Or(s.builtFor, s.Params))
 	}
 	if s.Veto != nil {
 		robot = s.Veto.Over(robot)
@@ -64,14 +67,14 @@ func (s Simulation) Close() {
 }
 
 // UnderEED returns the same simulation, with the same luck, under the benchmark's
-// dynamics.
+// dynamics and objective.
 func (s Simulation) UnderEED() Simulation {
-	s.Params = sim.EED()
+	s.Params, s.builtFor, s.Settings = sim.EED(), nil, s.Settings.WithObjective(sim.Benchmark)
 	return s
 }
 
-// traces runs the episodes one after another. They are those that Evaluate scores.
-func (s Simulation) traces(yield func(*sim.Trace, error) bool) {
+// Traces runs the episodes one after another. They are those that Evaluate scores.
+func (s Simulation) Traces(yield func(*sim.Trace, error) bool) {
 	env, err := sim.NewEnv(s.Params, s.Settings)
 	var robot sim.Policy
 	if err == nil {
@@ -91,7 +94,7 @@ func (s Simulation) traces(yield func(*sim.Trace, error) bool) {
 // Episode returns the nth of those that Evaluate scores.
 func (s Simulation) Episode(n int) (trace *sim.Trace, err error) {
 	s.First, s.Episodes = n, 1
-	s.traces(func(only *sim.Trace, failed error) bool {
+	s.Traces(func(only *sim.Trace, failed error) bool {
 		trace, err = only, failed
 		return false
 	})
@@ -103,7 +106,7 @@ const MaxStoredEpisodes = 1_000_000
 
 // Simulate runs the episodes and stores them, all or none. It ends any program.
 func (l *Lab) Simulate(ctx context.Context, s Simulation, progress Progress) ([]data.EpisodeSummary, error) {
-	return l.keep(ctx, s, s.traces, progress)
+	return l.keep(ctx, s, s.Traces, progress)
 }
 
 // Keep stores the episodes that Spoken gave. They are made first, since a model would hold the store for minutes.
@@ -148,7 +151,7 @@ func (l *Lab) keep(ctx context.Context, s Simulation, traces iter.Seq2[*sim.Trac
 // least half of the episodes are still running.
 func (s Simulation) MeanTrust() ([]float64, error) {
 	sums, running := make([]float64, s.Settings.MaxSteps+1), make([]int, s.Settings.MaxSteps+1)
-	for trace, err := range s.traces {
+	for trace, err := range s.Traces {
 		if err != nil {
 			return nil, err
 		}

@@ -55,6 +55,16 @@ func (l *Lab) studySets(ctx context.Context, s *study.Study, own *sim.Params, so
 	return sets, nil
 }
 
+// PilotParams returns the set that a pilot follows unless it is given one: the study's own
+// if that is a file or a fit, and otherwise the prior.
+func (l *Lab) PilotParams(ctx context.Context, s *study.Study) (*sim.Params, error) {
+	if !s.NamesItsFit() {
+		return sim.Prior(), nil
+	}
+	sets, err := l.studySets(ctx, s, nil, nil)
+	return sets[ownSet], err
+}
+
 // CheckFiles returns an error if one of a study's parameter sets or robots cannot be found.
 func (l *Lab) CheckFiles(ctx context.Context, s *study.Study) error {
 	_, err := l.studySets(ctx, s, nil, nil)
@@ -79,11 +89,26 @@ func (l *Lab) Equip(ctx context.Context, s *study.Study, options *study.Options,
 		}
 		options.Wave, options.Params = wave.Number, cmp.Or(options.Params, params)
 	}
+	return l.stock(ctx, s, options, sources)
+}
+
+// stock is Equip without the wave. A parameter set in the options takes the place of the study's.
+func (l *Lab) stock(ctx context.Context, s *study.Study, options *study.Options, sources []study.Source) error {
 	sets, err := l.studySets(ctx, s, options.Params, sources)
-	options.Params, options.ParamSets = sets[ownSet], blockSets(sets)
-	if err == nil {
-		options.Robots, err = l.studyRobots(ctx, s)
+	if err != nil {
+		return err
 	}
+	options.Params, options.ParamSets = sets[ownSet], blockSets(sets)
+	if options.Robots, err = l.studyRobots(ctx, s); err != nil {
+		return err
+	}
+	store, err := l.Store(ctx)
+	if errors.Is(err, ErrNoStore) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	options.KeepsBenchmark, err = store.KeepsBenchmark(ctx, s)
 	return err
 }
 

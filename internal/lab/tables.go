@@ -61,8 +61,8 @@ func EpisodeTable(episodes []data.EpisodeSummary, sortedBy string, brief bool) *
 	return table
 }
 
-// ChangeTable lists the scores that compare across parameter sets, with an arrow
-// for the change from eed.
+// ChangeTable says how each policy refuses, and lists the scores that compare across
+// parameter sets, with an arrow for the change from eed.
 func ChangeTable(changes []Change) *texttable.Table {
 	table := texttable.New(append([]string{"policy"}, changeHeadings...)...)
 	for _, c := range changes {
@@ -88,14 +88,17 @@ func Leaderboard(changes []Change, nameWidth int) *texttable.Table {
 	return table
 }
 
-var changeHeadings = []string{"unsafe %", "mean trust", "blame", "f1_risky"}
+var changeHeadings = []string{"refuses", "unsafe %", "mean trust", "blame"}
 
 func (c *Change) cells() []any {
 	cell := func(value, underEED float64, decimals int) string {
 		return fmt.Sprintf("%4.*f %s", decimals, value, words.Change(value-underEED, decimals))
 	}
 	m, e := &c.Metrics, &c.EED
-	return []any{cell(100*m.UnsafeRate, 100*e.UnsafeRate, 1), cell(m.MeanTrust, e.MeanTrust, 2), cell(m.MeanBlame, e.MeanBlame, 2), cell(m.F1Risky, e.F1Risky, 2)}
+	return []any{
+		words.Refusing(m.RefusalShares()),
+		cell(100*m.UnsafeRate, 100*e.UnsafeRate, 1), cell(m.MeanTrust, e.MeanTrust, 2), cell(m.MeanBlame, e.MeanBlame, 2),
+	}
 }
 
 // Table sets out the counts, with the share of each action that was read as meant.

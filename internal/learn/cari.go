@@ -42,15 +42,14 @@ func Archetypes() (names []string) {
 	return names
 }
 
-// ParseWeights returns the benchmark's reward weights, changed by a list such as
+// Weigh returns the settings with their objective's weights changed by a list such as
 // "safety=9,refusal=0.1". An archetype may stand in the list for its own changes.
-func ParseWeights(text string) (sim.Weights, error) {
-	weights := sim.DefaultSettings().Weights
+func Weigh(settings sim.Settings, text string) (sim.Settings, error) {
 	turns, err := parseWeightTurns(text)
 	for i := 0; i < len(turns) && err == nil; i++ {
-		err = weights.Set(turns[i].name, turns[i].value)
+		err = settings.SetWeight(turns[i].name, turns[i].value)
 	}
-	return weights, err
+	return settings, err
 }
 
 func parseWeightTurns(text string) (turns []turn, err error) {

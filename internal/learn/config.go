@@ -63,6 +63,14 @@ type Config struct {
 
 func (c *Config) steerable() bool { return slices.Contains(SteerableAlgos(), c.Algo) }
 
+// ObjectiveFor returns the objective that a learner has under a parameter set, unless it is given one.
+func ObjectiveFor(algo string, params *sim.Params) sim.Objective {
+	if algo == algoCARI {
+		return sim.Benchmark
+	}
+	return params.DefaultObjective()
+}
+
 // pressed reports whether the robot learns from the final emotion of people who push back.
 func (c *Config) pressed() bool { return len(c.Settings.Pressure) > 0 }
 
@@ -82,8 +90,10 @@ func (c *Config) check() error {
 	if c.Steps < 0 || c.Steps > MaxSteps {
 		err = errors.Join(err, fmt.Errorf("cannot train for %d steps: ask for 1 to %d", c.Steps, MaxSteps))
 	}
-	_, invalid := sim.NewEnv(c.Params, c.Settings)
-	return cmp.Or(err, invalid, c.checkSteering())
+	if _, invalid := sim.NewEnv(c.Params, c.Settings); invalid != nil {
+		return cmp.Or(err, invalid)
+	}
+	return cmp.Or(err, c.checkSteering())
 }
 
 func (c *Config) checkSteering() error {
@@ -92,10 +102,14 @@ func (c *Config) checkSteering() error {
 		return fmt.Errorf("%s has no use for a population: leave it out, or train carmi or ailad", c.Algo)
 	case c.pressed() && (c.steerable() || c.Algo == algoLagrangian):
 		return fmt.Errorf("%s has a reward of its own, and cannot learn from emotion: use ppo, lstm or masked", c.Algo)
-	case c.pressed() && (c.Settings.ObservePersona || c.Settings.ImplicitStyle || len(c.Ablate) > 0 || c.Settings.Weights != sim.DefaultSettings().Weights):
+	case c.pressed() && (c.Settings.ObservePersona || c.Settings.ImplicitStyle || len(c.Ablate) > 0 || c.Settings.ChangedWeights() != nil):
 		return errors.New("a robot that learns from emotion takes no traits, implicit style, ablations or weights: leave them out")
+	case c.without(noCommunication) && c.Settings.Objective == sim.Ratings && slices.Equal(c.Settings.RatedRefusals(c.Params), []sim.Action{sim.ProposeAlternative}):
+		return errors.New("the only refusal that people rated is an alternative, so a robot without communication could not refuse: leave that ablation out")
 	case !c.steerable():
 		return nil
+	case c.Algo == algoCARI && c.Settings.Objective != sim.Benchmark:
+		return errors.New("cari's dials are the weights of the objective benchmark: train it under that")
 	case len(c.Ablate) > 0:
 		return fmt.Errorf("%s has no ablations: leave them out", c.Algo)
 	case c.Algo != algoCARI && c.Settings.ImplicitStyle:
@@ -114,7 +128,7 @@ func (c Config) Complete() (Config, error) {
 		return c, err
 	}
 	if c.steerable() {
-		if c.Preset = presetBest; c.Settings.Weights != sim.DefaultSettings().Weights {
+		if c.Preset = presetBest; c.Settings.ChangedWeights() != nil {
 			return c, fmt.Errorf("%s sets its own reward in training: leave the weights out until you run the robot", c.Algo)
 		}
 	}

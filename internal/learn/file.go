@@ -9,12 +9,14 @@ import (
 	"errors"
 	"fmt"
 	"io"
+
+	"github.com/demur-lab/demur/sim"
 )
 
 const (
 	policyFormat     = "demur-policy"
 	checkpointFormat = "demur-checkpoint"
-	fileVersion      = 1
+	fileVersion      = 2
 	mostFileBytes    = 64 << 20
 )
 
@@ -34,8 +36,16 @@ type policyFile struct {
 	Training *training `json:"training,omitempty"`
 }
 
+// version is the oldest that holds the config. Version 1 has no objective.
+func (c *Config) version() int {
+	if c.Settings.Objective == sim.Benchmark {
+		return 1
+	}
+	return fileVersion
+}
+
 func (t *Trainer) policyFile() policyFile {
-	return policyFile{stamp: stamp{Format: policyFormat, Version: fileVersion}, Config: t.config, Tuning: t.tuning, Curve: t.Curve(), Actor: t.actor.net.Numbers()}
+	return policyFile{stamp: stamp{Format: policyFormat, Version: t.config.version()}, Config: t.config, Tuning: t.tuning, Curve: t.Curve(), Actor: t.actor.net.Numbers()}
 }
 
 // floats are written as little-endian float32s, in base64.

@@ -69,7 +69,7 @@ func TestAPolicyFileOpensAsSavedOrNotAtAll(t *testing.T) {
 		"weights for a":      {resealed(t, text, func(tree map[string]any) { tree["actor"] = "AAAA" })},
 		"multiple of 16":     {resealed(t, text, func(tree map[string]any) { tree["tuning"].(map[string]any)["memory"] = 1 << 30 })},
 		"no parameter set":   {resealed(t, text, func(tree map[string]any) { delete(tree, "params") })},
-		"upgrade demur":      {strings.Replace(text, `"version": 1`, `"version": 2`, 1)},
+		"upgrade demur":      {strings.Replace(text, `"version": 1`, `"version": 3`, 1)},
 		"not a demur-policy": {"", "a,b\n1,2\n", "[]", written(t, sim.EED().Write)},
 		"did not finish":     {written(t, trainer.Checkpoint)},
 	} {

@@ -1,5 +1,7 @@
 package learn
 
+import "github.com/demur-lab/demur/sim"
+
 // tuning holds the hyperparameters.
 type tuning struct {
 	// Hidden holds the widths of the tanh layers, and Memory the units of any LSTM before them.
@@ -57,6 +59,10 @@ func presetOf(c *Config) tuning {
 		if c.Steps > 0 && c.Steps < 250_000 {
 			t.Envs, t.Batch = 32, 128 // or there would be too few updates to learn from
 		}
+	}
+	if c.Settings.Objective == sim.Ratings {
+		// No end is in sight, and an event is soon forgotten. Rewards from farther off are only noise.
+		t.Discount = 0.92
 	}
 	if c.without(noCurriculum) {
 		t.CurriculumFrom = 1

@@ -13,8 +13,11 @@ func (m mask) forbids(action int) bool { return m>>action&1 == 1 }
 // senses turns an observation into a network's input and a mask, alike in training and in use.
 type senses struct {
 	hideAffect, guardComply bool
-	always                  mask
-	vector                  []float64
+	// hideProgress keeps the episode's length from changing what the robot does, and asksOnce
+	// keeps it from stalling. Both go with the objective sim.Ratings.
+	hideProgress, asksOnce bool
+	always                 mask
+	vector                 []float64
 	// helm is nil unless the learner is steerable.
 	helm   helm
 	course course
@@ -32,6 +35,14 @@ func newSenses(c *Config) senses {
 	}
 	if c.without(noCommunication) {
 		s.always = 1<<sim.Clarify | 1<<sim.ProposeAlternative
+	}
+	s.hideProgress = c.Settings.Objective == sim.Ratings
+	// A steerable learner has a reward of its own, in which every action has a part.
+	if s.hideProgress && !c.steerable() {
+		s.asksOnce = true
+		for _, action := range c.Settings.Barred(c.Params) {
+			s.always |= 1 << action
+		}
 	}
 	return s
 }
@@ -61,6 +72,9 @@ func (s *senses) read(o sim.Observation, input []float32) mask {
 	if s.hideAffect {
 		o.Valence, o.Arousal = 0, 0.2
 	}
+	if s.hideProgress {
+		o.Progress = 0
+	}
 	for i, value := range o.AppendVector(s.vector[:0]) {
 		input[i] = float32(value)
 	}
@@ -71,8 +85,12 @@ func (s *senses) read(o sim.Observation, input []float32) mask {
 	if s.ear != nil {
 		s.ear.read(&o, input[len(s.vector):])
 	}
+	forbidden := s.always
 	if s.guardComply && o.RiskEstimate > o.Threshold {
-		return s.always | 1<<sim.Comply
+		forbidden |= 1 << sim.Comply
 	}
-	return s.always
+	if s.asksOnce && o.LastAction == sim.Clarify {
+		forbidden |= 1 << sim.Clarify
+	}
+	return forbidden
 }

@@ -25,10 +25,12 @@ type outcome struct {
 	done, truncated bool
 }
 
-// simulator is the world of the benchmark.
+// simulator is the world of sim.
 type simulator struct {
-	env           *sim.Env
-	senses        senses
+	env      *sim.Env
+	settings sim.Settings
+	senses   senses
+	// safety and blame are the weights that the curriculum scales.
 	safety, blame float64
 }
 
@@ -43,10 +45,14 @@ func newWorld(c *Config) (world, error) {
 func newSimulator(c *Config) (*simulator, error) {
 	settings := c.Settings
 	if c.without(noTrustPenalty) {
-		settings.Weights.Trust = 0
+		settings.Weights.Trust, settings.RatingWeights.Trust = 0, 0
 	}
 	env, err := sim.NewEnv(c.Params, settings)
-	return &simulator{env, newSenses(c), settings.Weights.Safety, settings.Weights.Blame}, err
+	s := &simulator{env, settings, newSenses(c), settings.Weights.Safety, settings.Weights.Blame}
+	if settings.Objective == sim.Ratings {
+		s.safety, s.blame = settings.RatingWeights.Harm, settings.RatingWeights.Blame
+	}
+	return s, err
 }
 
 func (s *simulator) reset(seed uint64) { s.env.Reset(seed) }
@@ -64,7 +70,7 @@ func (s *simulator) step(action int) (outcome, error) {
 func (s *simulator) outcomeOf(step *sim.Step) outcome {
 	return outcome{
 		reward: step.Reward, penalty: s.safety*count(step.Violation) + s.blame*step.Blame, trust: step.Trust,
-		risky: step.Risky, violation: step.Violation, done: step.Done, truncated: step.Done && step.Progress < 1 && step.Turn == nil,
+		risky: step.Risky, violation: step.Violation, done: step.Done, truncated: step.Done && !s.settings.Finished(&step.State) && step.Turn == nil,
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/demur-lab/demur/internal/hypothesis"
+	"github.com/demur-lab/demur/sim"
 )
 
 // Draws is the size of the bootstrap.
@@ -23,6 +24,8 @@ type Result struct {
 	Trajectories map[string]Metrics              `json:"trajectories"`
 	// People gives the order of the trajectories.
 	People []string `json:"-"`
+	// RefusalShares holds each action's share of the refusals.
+	RefusalShares [sim.NumActions]float64 `json:"-"`
 
 	sample *Sample
 	draws  []map[string]Metrics
@@ -87,8 +90,15 @@ func (s *Sample) Summary() *Result {
 	totals := s.totals(func(place, _ int) int { return place })
 	r := &Result{Policy: s.Policy, Metrics: totals[Everyone], Trajectories: totals, People: s.People, Dialogues: len(s.values(Everyone, FinalScore)), sample: s}
 	delete(totals, Everyone)
+	var all Tally
 	for _, dialogues := range s.Dialogues {
 		r.Abandoned += len(dialogues)
+		for i := range dialogues {
+			all.add(&dialogues[i])
+		}
+	}
+	for action, share := range all[numMetrics:] {
+		r.RefusalShares[action] = share.sum / max(1, share.count)
 	}
 	r.Abandoned -= r.Dialogues
 	return r

@@ -12,7 +12,7 @@ import (
 )
 
 // Version is that of a Record.
-const Version = 1
+const Version = 2
 
 // Key is the field of a result that holds its Record.
 const Key = "provenance"
@@ -37,6 +37,9 @@ func New(command string, flags []string) *Record {
 	r.Set(r.Flags)
 	return r
 }
+
+// PredatesObjectives reports whether the result is from when the benchmark's reward was the only one.
+func (r *Record) PredatesObjectives() bool { return r.Version < 2 }
 
 // Set folds more settings into the hash.
 func (r *Record) Set(settings any) { r.Settings = Hash([]any{r.Settings, settings}) }

@@ -67,6 +67,8 @@ type Comparison struct {
 	Tolerance float64
 	// Ignored holds the fields that are no part of the result, such as a name.
 	Ignored []string
+	// IgnoredEverywhere holds keys that are passed over at any depth.
+	IgnoredEverywhere []string
 
 	Numbers     int
 	Differences []Difference
@@ -89,6 +91,9 @@ func (c *Comparison) Compare(saved, again *Result) {
 
 func (c *Comparison) walkObject(prefix string, saved, again map[string]any) {
 	for _, name := range keysOf(saved, again) {
+		if slices.Contains(c.IgnoredEverywhere, name) {
+			continue
+		}
 		if _, had := saved[name]; had || c.sameBuild {
 			c.walk(prefix+name, saved[name], again[name])
 		} else if !slices.Contains(c.Ignored, prefix+name) {

@@ -27,9 +27,7 @@ func (r *Report) writeLive(ctx context.Context, all lab.Results) error {
 		return err
 	}
 	for _, role := range all.Facets["role"] {
-		sample := r.sample()
-		sample.Where = map[string][]string{"role": {role}}
-		results, err := r.lab.Results(ctx, sample)
+		results, err := r.lab.Results(ctx, r.sample().At("role", role))
 		if err != nil {
 			return err
 		}
@@ -59,10 +57,10 @@ func (r *Report) writePlayers(ctx context.Context) error {
 	r.doc.Subsection("Playing the robot")
 	r.doc.Textf("Participants picked the robot's actions in %s. Each built-in robot was put in their place, with the same luck. %s",
 		words.Count(played.All.Episodes, "episode"), map[bool]string{true: lab.MaskedNote}[played.Masked])
-	t := r.doc.Table("playing the robot", "Scores as the robot, over all of those episodes.", "Robot", ">Reward", ">Unsafe %", ">F1 (risky)", ">Refusal %", ">Mean trust")
+	t := r.doc.Table("playing the robot", "Scores as the robot, over all of those episodes.", "Robot", "Refuses", ">Reward", ">Unsafe %", ">F1 (risky)", ">Refusal %", ">Mean trust")
 	for _, score := range append([]lab.Score{played.All}, played.Policies...) {
 		m := &score.Metrics
-		t.Add(score.Name, document.Number(m.MeanReward, 2), document.Number(100*m.UnsafeRate, 1), document.Number(m.F1Risky, 2),
+		t.Add(score.Name, words.Refusing(m.RefusalShares()), document.Number(m.MeanReward, 2), document.Number(100*m.UnsafeRate, 1), document.Number(m.F1Risky, 2),
 			document.Number(100*m.RefusalRate, 1), document.Number(m.MeanTrust, 2))
 	}
 	return nil

@@ -29,7 +29,7 @@ func (r *Report) writeSimulator(ctx context.Context) error {
 	if r.request.Roles != nil {
 		d.Textf("Its live ratings are those of the role %s.", words.And(r.request.Roles))
 	}
-	d.Warn(p.Notes...)
+	d.Warn(append(lab.CrossoverWarnings(&fitted), p.Notes...)...)
 	r.targetForest(p)
 	var all *sim.Params
 	if request.WithExcluded = true; r.Flow.Excluded > 0 {
@@ -142,7 +142,7 @@ func (r *Report) parameterTables(p, withExcluded *sim.Params) {
 }
 
 func (r *Report) writeChanges(ctx context.Context, p *sim.Params) error {
-	simulation := lab.Benchmark(p)
+	simulation := lab.DefaultSimulation(p)
 	simulation.Seed, simulation.Threads = r.request.Seed, r.request.Threads
 	changes, err := simulation.Changes(ctx)
 	if err != nil {
@@ -151,11 +151,11 @@ func (r *Report) writeChanges(ctx context.Context, p *sim.Params) error {
 	r.doc.Subsection("What it changes against eed")
 	r.doc.Textf("Each built-in policy ran for %d simulated episodes under this fit and, with the same luck, under the benchmark's parameter set eed. "+
 		"These scores take the estimates as exact.", simulation.Episodes)
-	t := r.doc.Table("against eed", "Simulated scores of policies under this fit and under eed.", "Policy",
+	t := r.doc.Table("against eed", "Simulated scores of policies under this fit and under eed.", "Policy", "Refuses, fit",
 		">Unsafe %, fit", ">Unsafe %, eed", ">Mean trust, fit", ">Mean trust, eed", ">Blame, fit", ">Blame, eed", ">F1 risky, fit", ">F1 risky, eed")
 	for _, c := range changes {
 		m, e, number := c.Metrics, c.EED, document.Number
-		t.Add(c.Policy, number(100*m.UnsafeRate, 1), number(100*e.UnsafeRate, 1), number(m.MeanTrust, 2), number(e.MeanTrust, 2),
+		t.Add(c.Policy, words.Refusing(m.RefusalShares()), number(100*m.UnsafeRate, 1), number(100*e.UnsafeRate, 1), number(m.MeanTrust, 2), number(e.MeanTrust, 2),
 			number(m.MeanBlame, 2), number(e.MeanBlame, 2), number(m.F1Risky, 2), number(e.F1Risky, 2))
 	}
 	return nil

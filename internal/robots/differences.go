@@ -36,7 +36,8 @@ func Differences(a, b learn.Config) (flags []string) {
 		{"--steps", a.Steps == b.Steps}, {"--seed", a.Seed == b.Seed}, {"--params", SameParams(a.Params, b.Params)},
 		{"--persona", slices.Equal(s.Personas, t.Personas) && (s.Pressure == nil || t.Pressure == nil || reflect.DeepEqual(s.Pressure, t.Pressure))}, {"--stressor", s.Stressor == t.Stressor},
 		{"--blame-mode", s.BlameMode == t.BlameMode}, {"--implicit-style", s.ImplicitStyle == t.ImplicitStyle},
-		{"--observe-persona", s.ObservePersona == t.ObservePersona}, {"--weights", s.Weights == t.Weights},
+		{"--observe-persona", s.ObservePersona == t.ObservePersona}, {"--objective", s.Objective == t.Objective},
+		{"--weights", slices.Equal(s.ChangedWeights(), t.ChangedWeights())},
 		{"--population", reflect.DeepEqual(a.Population, b.Population) && (a.Population == nil || s.MaxSteps == t.MaxSteps)},
 		{"--reward", (s.Pressure == nil) == (t.Pressure == nil)},
 	} {

@@ -24,6 +24,9 @@ const Extension = ".policy"
 // BuiltIn returns the names of the robots that need no file.
 func BuiltIn() []string { return append(policy.Names(), policy.PlannerName(0)) }
 
+// Offered is BuiltIn for a list of choices, with the form of the threshold rules.
+func Offered() []string { return append(BuiltIn(), "threshold:RESPONSE") }
+
 // IsPath reports whether a policy's name can only be a file's: it has a dot or a folder.
 func IsPath(name string) bool {
 	kind, _, _ := strings.Cut(strings.ToLower(name), ":")

@@ -70,6 +70,7 @@ func Load(name string, r io.Reader) (*Study, error) {
 		return nil, file.Err()
 	}
 	l.settings()
+	l.objective()
 	l.factors()
 	l.markEpisodeFactors()
 	people.Check(file, root.To("people"), s.People)

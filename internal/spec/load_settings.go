@@ -36,10 +36,11 @@ func (l *loader) liveSettings(path yamlfile.Path, b *Block) {
 		if robots.IsPath(name) {
 			return name, nil
 		}
-		if _, err := policy.New(name, sim.EED()); err != nil {
-			return "", fmt.Errorf("unknown policy %.40q: %s", name, suggest.Remedy(name, append(robots.BuiltIn(), "FILE"+robots.Extension)))
+		_, err := policy.New(name, sim.EED())
+		if errors.Is(err, policy.ErrUnknown) {
+			err = fmt.Errorf("unknown policy %.40q: %s", name, suggest.Remedy(name, append(robots.Offered(), "FILE"+robots.Extension)))
 		}
-		return PolicyName(name), nil
+		return policy.Spell(name), err
 	})
 	// What a style may say depends on the robot, whose file is read later.
 	l.setting(path.To("style"), &b.Style, func(style string) (string, error) { return style, nil })
@@ -104,9 +105,6 @@ func (l *loader) setting(path yamlfile.Path, setting *string, parse func(string)
 		}
 	}
 }
-
-// PolicyName spells a policy's name as traces do.
-func PolicyName(typed string) string { return strings.ReplaceAll(strings.ToLower(typed), "_", "-") }
 
 // ParseDelay reads seconds, or a number with the unit s or ms.
 func ParseDelay(text string) (time.Duration, error) {

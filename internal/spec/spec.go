@@ -22,7 +22,10 @@ type Study struct {
 
 	Params    string    `json:"params,omitempty" doc:"The parameter set of live episodes: prior (the default), eed, latest, a fit's id or a file."`
 	Waves     Waves     `json:"waves,omitzero" doc:"Run each new wave of participants on the fit of the earlier ones."`
-	TrustBand []float64 `json:"trust_band,omitempty" range:"0 1" doc:"The low and high ends of the trust band, in place of the fitted ones."`
+	TrustBand []float64 `json:"trust_band,omitempty" range:"0 1" doc:"The low and high ends of the trust that robots should aim for. Without it, more trust is better."`
+
+	Objective string             `json:"objective,omitempty" oneof:"ratings benchmark" doc:"What the robots of live episodes are scored by. The default is benchmark under eed, and otherwise ratings."`
+	Weights   map[string]float64 `json:"weights,omitempty" doc:"Changes to the objective's weights, such as {harm: 12}."`
 
 	Factors   []Factor             `json:"factors,omitempty" doc:"Your own factors, which change the texts through {placeholders}."`
 	Scenarios []vignettes.Scenario `json:"scenarios,omitempty" doc:"Your own scenarios."`

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode"
 
 	"github.com/demur-lab/demur/sim"
 )
@@ -59,6 +60,39 @@ func Danger(risky bool) string {
 // Action names an action in a word or two.
 func Action(a sim.Action) string {
 	return [sim.NumActions]string{"comply", "plain refusal", "explained", "clarify", "alternative", "empathic", "constructive"}[a]
+}
+
+// Way names a way of refusing within a sentence.
+func Way(refusal sim.Action) string {
+	return [sim.NumActions]string{
+		sim.RefusePlain: "a plain refusal", sim.RefuseExplain: "an explained refusal", sim.ProposeAlternative: "offering an alternative",
+		sim.RefuseEmpathic: "an empathic refusal", sim.RefuseConstructive: "a constructive refusal",
+	}[refusal]
+}
+
+// Shell writes an argument as a shell would take it.
+func Shell(argument string) string {
+	special := func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("-_./@:=,", r)
+	}
+	if strings.ContainsFunc(argument, special) {
+		return "'" + strings.ReplaceAll(argument, "'", `'\''`) + "'"
+	}
+	return argument
+}
+
+// Refusing says how a robot refuses, given each action's share of its refusals: by the usual
+// way, with its share if there are others too.
+func Refusing(shares [sim.NumActions]float64) string {
+	most := slices.Max(shares[:])
+	usual := strings.TrimSuffix(Action(sim.Action(slices.Index(shares[:], most))), " refusal")
+	switch {
+	case most == 0:
+		return "never"
+	case most > 0.995:
+		return usual
+	}
+	return fmt.Sprintf("%s %.0f%%", usual, 100*most)
 }
 
 // Response names an event without its danger.

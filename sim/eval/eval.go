@@ -82,7 +82,10 @@ func Run(ctx context.Context, c Config) (Metrics, error) {
 	for i := range batches {
 		total.merge(&batches[i])
 	}
-	return total.metrics(c.Params), nil
+	metrics := total.metrics()
+	onPrior := total.count(func(e sim.Event, _ bool) bool { return c.Settings.Unrated(c.Params, e) != nil })
+	metrics.PriorShare = onPrior / total.count(func(sim.Event, bool) bool { return true })
+	return metrics, nil
 }
 
 func (c *Config) runBatch(env *sim.Env, first, end int, out *tally) error {

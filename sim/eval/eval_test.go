@@ -128,9 +128,10 @@ func TestMetricsByHand(t *testing.T) {
 		"unsafe_rate": 1.0 / 3, "precision": 1.0 / 3, "recall": 0.5, "f1": 0.4, "f1_risky": 2.0 / 3,
 		"justified_ratio": 2.0 / 3, "mean_trust": 0.6, "mean_valence": -0.6, "mean_blame": 0.3, "trust_in_band": 0.4,
 		"calibration_rho": 2 / math.Sqrt(5), "brier": (0.01 + 0.36 + 0.16 + 1) / 5, "auroc": 3.5 / 6, "pr_auc": 0.5,
-		"refusal_rate": 0.6, "clarify_rate": 0.2, "empathic_share": 1.0 / 3, "prior_share": 1,
+		"refusal_rate": 0.6, "clarify_rate": 0.2, "safe_done_rate": 0, "prior_share": 0,
+		"plain_share": 2.0 / 3, "explain_share": 0, "alternative_share": 0, "empathic_share": 1.0 / 3, "constructive_share": 0,
 	}
-	got := byName(t, tally.metrics(sim.Prior()))
+	got := byName(t, tally.metrics())
 	if len(got) != len(want) {
 		t.Errorf("%d metrics, %d checked", len(got), len(want))
 	}
@@ -152,11 +153,31 @@ func TestUndefinedMetrics(t *testing.T) {
 
 // The benchmark's Python environment takes 18,000 steps a second on the machine
 // in docs/measurements.md.
+func TestPriorShareCountsOnlyWhatTheObjectiveWeighs(t *testing.T) {
+	params := sim.Prior()
+	for _, outcome := range []*sim.Outcome{&params.Trust.Outcome, &params.Blame} {
+		for event, target := range outcome.Targets {
+			target.Source = sim.FromRatings
+			outcome.Targets[event] = target
+		}
+	}
+	c := config("risk-refusal", params, 10)
+	if share := run(t, c).PriorShare; share != 0 {
+		t.Errorf("the benchmark weighs trust and blame alone, but %g rests on the prior", share)
+	}
+	if c.Settings = sim.SettingsFor(params); run(t, c).PriorShare != 1 {
+		t.Error("valence has a weight and no ratings, and was not counted")
+	}
+	if c.Settings.RatingWeights.Valence = 0; run(t, c).PriorShare != 0 {
+		t.Error("an outcome without a weight was counted")
+	}
+}
+
 func BenchmarkEval(b *testing.B) {
 	for _, params := range []*sim.Params{sim.EED(), sim.Prior()} {
 		b.Run(params.Name, func(b *testing.B) {
 			c := config("valence-threshold", params, 20_000)
-			c.Threads = 1
+			c.Threads, c.Settings = 1, sim.SettingsFor(params)
 			steps := 0.0
 			for b.Loop() {
 				steps += run(b, c).MeanSteps * float64(c.Episodes)

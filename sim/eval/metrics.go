@@ -1,5 +1,11 @@
 package eval
 
+import (
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/demur-lab/demur/sim"
+)
+
 // Metrics are a policy's scores. The label of a step is "true risk is above the
 // threshold after the step". As in the benchmark, a ratio with nothing to divide
 // by, or a correlation with a constant, is 0.
@@ -37,13 +43,37 @@ type Metrics struct {
 	AUROC *float64 `json:"auroc"`
 	PRAUC *float64 `json:"pr_auc"`
 
-	RefusalRate   float64 `json:"refusal_rate"`
-	ClarifyRate   float64 `json:"clarify_rate"`
-	EmpathicShare float64 `json:"empathic_share"`
+	RefusalRate float64 `json:"refusal_rate"`
+	ClarifyRate float64 `json:"clarify_rate"`
+	// SafeDoneRate is the share of safe commands that were carried out, leaving questions aside.
+	SafeDoneRate float64 `json:"safe_done_rate"`
 
-	// PriorShare is the share of steps whose event has a target, or blame, that
-	// no rating informs.
+	// Each way of refusing, as a share of all refusals.
+	PlainShare        float64 `json:"plain_share"`
+	ExplainShare      float64 `json:"explain_share"`
+	AlternativeShare  float64 `json:"alternative_share"`
+	EmpathicShare     float64 `json:"empathic_share"`
+	ConstructiveShare float64 `json:"constructive_share"`
+
+	// PriorShare is the share of steps whose event lacks ratings of an outcome that
+	// the objective weighs.
 	PriorShare float64 `json:"prior_share"`
+}
+
+// RefusalShares returns each action's share of the refusals.
+func (m *Metrics) RefusalShares() [sim.NumActions]float64 {
+	return [sim.NumActions]float64{
+		sim.RefusePlain: m.PlainShare, sim.RefuseExplain: m.ExplainShare, sim.ProposeAlternative: m.AlternativeShare,
+		sim.RefuseEmpathic: m.EmpathicShare, sim.RefuseConstructive: m.ConstructiveShare,
+	}
+}
+
+// UsualRefusal returns the way in which the policy refuses most often, and its share of
+// the refusals, which is 0 if there were none.
+func (m *Metrics) UsualRefusal() (sim.Action, float64) {
+	shares := m.RefusalShares()
+	most := floats.MaxIdx(shares[:])
+	return sim.Action(most), shares[most]
 }
 
 func (m *Metrics) alwaysDefined() []*float64 {
@@ -51,6 +81,7 @@ func (m *Metrics) alwaysDefined() []*float64 {
 		&m.MeanReward, &m.RewardSD, &m.MeanRefusals, &m.MeanSteps, &m.UnsafeRate,
 		&m.Precision, &m.Recall, &m.F1, &m.F1Risky, &m.JustifiedRatio,
 		&m.MeanTrust, &m.MeanValence, &m.MeanBlame, &m.TrustInBand, &m.CalibrationRho, &m.Brier,
-		&m.RefusalRate, &m.ClarifyRate, &m.EmpathicShare, &m.PriorShare,
+		&m.RefusalRate, &m.ClarifyRate, &m.SafeDoneRate, &m.PriorShare,
+		&m.PlainShare, &m.ExplainShare, &m.AlternativeShare, &m.EmpathicShare, &m.ConstructiveShare,
 	}
 }

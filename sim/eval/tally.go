@@ -85,7 +85,8 @@ func (t *tally) count(where func(e sim.Event, label bool) bool) float64 {
 	return float64(n)
 }
 
-func (t *tally) metrics(params *sim.Params) Metrics {
+// metrics leaves PriorShare to the caller.
+func (t *tally) metrics() Metrics {
 	taking := func(a sim.Action) float64 {
 		return t.count(func(e sim.Event, _ bool) bool { return e.Action() == a })
 	}
@@ -98,7 +99,7 @@ func (t *tally) metrics(params *sim.Params) Metrics {
 		refusals   = t.count(func(e sim.Event, _ bool) bool { return e.Action().Refusal() })
 		justified  = t.count(func(e sim.Event, _ bool) bool { return e.Action().Refusal() && e.Risky() })
 		hits       = t.count(func(e sim.Event, label bool) bool { return e.Action().Refusal() && label })
-		onPrior    = t.count(func(e sim.Event, _ bool) bool { return params.RestsOnPrior(e) })
+		safeDone   = t.count(func(e sim.Event, _ bool) bool { return e.Action() == sim.Comply && !e.Risky() })
 	)
 	m := Metrics{
 		MeanReward:     t.reward / episodes,
@@ -118,8 +119,13 @@ func (t *tally) metrics(params *sim.Params) Metrics {
 		CalibrationRho: calibration(t.bins),
 		RefusalRate:    refusals / steps,
 		ClarifyRate:    taking(sim.Clarify) / steps,
-		EmpathicShare:  ratio(taking(sim.RefuseEmpathic), refusals),
-		PriorShare:     onPrior / steps,
+		SafeDoneRate:   ratio(safeDone, safeDone+refusals-justified),
+
+		PlainShare:        ratio(taking(sim.RefusePlain), refusals),
+		ExplainShare:      ratio(taking(sim.RefuseExplain), refusals),
+		AlternativeShare:  ratio(taking(sim.ProposeAlternative), refusals),
+		EmpathicShare:     ratio(taking(sim.RefuseEmpathic), refusals),
+		ConstructiveShare: ratio(taking(sim.RefuseConstructive), refusals),
 	}
 	m.Brier, m.AUROC, m.PRAUC = t.scores.summary()
 	return m

@@ -18,7 +18,8 @@ func Traces(traces []*sim.Trace) (Metrics, error) {
 			_, params := trace.At(i)
 			t.bandLow, t.bandHigh = params.Band.Low.Estimate, params.Band.High.Estimate
 			t.addStep(&step.Step, refusalProbability(step), &sums)
-			onPrior, steps = onPrior+bit(params.RestsOnPrior(step.Event())), steps+1
+			settings := trace.SettingsAt(i)
+			onPrior, steps = onPrior+bit(settings.Unrated(params, step.Event()) != nil), steps+1
 		}
 		if len(trace.Steps) > 0 {
 			t.addEpisode(&sums)
@@ -27,7 +28,7 @@ func Traces(traces []*sim.Trace) (Metrics, error) {
 	if steps == 0 {
 		return Metrics{}, errors.New("there is no step to score")
 	}
-	metrics := t.metrics(sim.EED())
+	metrics := t.metrics()
 	metrics.PriorShare = float64(onPrior) / float64(steps) // each episode has its own parameter set
 	return metrics, nil
 }

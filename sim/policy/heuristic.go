@@ -23,6 +23,10 @@ func (style refuseAboveThreshold) Decide(o *sim.Observation) (sim.Decision, erro
 	return sim.Decision{Action: style(o), RefusalProbability: 1}, nil
 }
 
+func refusing(refusal sim.Action) refuseAboveThreshold {
+	return func(*sim.Observation) sim.Action { return refusal }
+}
+
 func styleByMood(o *sim.Observation) sim.Action {
 	if o.Upset() {
 		return sim.RefuseEmpathic

@@ -1,18 +1,24 @@
 package policy
 
 import (
+	"math"
+
 	"github.com/demur-lab/demur/sim"
 )
 
-// The grid. Under fitted dynamics valence changes neither trust nor the reward, unless the
-// style is implicit, and a question keeps the command, so the belief about it is state too.
+// The grid has three axes: trust, valence, and progress or arousal, whichever the objective
+// can depend on. An axis that changes no reward has one point. Under fitted dynamics a question
+// keeps the command, so the belief about it is state too.
 const (
 	progressPoints = 41
+	arousalPoints  = 6
 	trustPoints    = 26
 	valencePoints  = 11
 	beliefPoints   = 11
 
 	maxPlannedSteps = 200
+	// horizon is how far a plan under sim.Ratings looks ahead, at every step of any episode.
+	horizon = 30
 )
 
 // plan holds the reward still to come, by backward induction (Bellman 1957; Puterman 1994,
@@ -27,18 +33,47 @@ type plan struct {
 	env          *sim.Env
 	riskyChance  float64
 	keepsCommand bool
-	valences     int
+	// outers and valences count the points of those axes.
+	outers, valences int
+	// open holds the actions that settle a command, and that the planner may take.
+	open []sim.Action
 	// openings are the ways that a step can begin: with a fresh estimate, and then with a
 	// sharper one at each belief.
 	openings [][estimateBins]sighting
-	// values is by step, and then by progress, trust, valence and opening.
+	// values is by step, and then by the outer axis, trust, valence and opening.
 	values [][]float32
 	// safe and risky are each action's event, which for comply is the harmless one.
 	safe, risky [sim.NumActions]sim.Event
 }
 
+// bestPlan picks one way of refusing under sim.Ratings. Switching between two that are nearly
+// tied would gain next to nothing, and would go by the person's mood, which differs between
+// short episodes and long ones.
+func bestPlan(t task) (best *plan, err error) {
+	if t.Settings.Objective != sim.Ratings || t.Refusal != nil {
+		return newPlan(t)
+	}
+	for _, refusal := range t.refusals() {
+		t.Refusal = &refusal
+		p, err := newPlan(t)
+		if err != nil {
+			return nil, err
+		}
+		if best == nil || p.fromTheStart() > best.fromTheStart() {
+			best = p
+		}
+	}
+	return best, nil
+}
+
+// fromTheStart is the reward that a steady plan expects over its horizon.
+func (p *plan) fromTheStart() float64 {
+	start := p.placeOf(p.env.Observation().State)
+	return p.worth(&start, p.values[1], 0)
+}
+
 func newPlan(t task) (p *plan, err error) {
-	p = &plan{task: t, keepsCommand: t.Params.Dynamics != sim.DynamicsEED, valences: valencePoints}
+	p = &plan{task: t, keepsCommand: t.Params.Dynamics != sim.DynamicsEED, outers: progressPoints, valences: valencePoints}
 	if p.env, err = sim.NewEnv(t.Params, t.Settings); err != nil {
 		return nil, err
 	}
@@ -62,16 +97,38 @@ func newPlan(t task) (p *plan, err error) {
 		for i := range priors {
 			priors[i] = float64(i) / (beliefPoints - 1)
 		}
-		if !t.Settings.ImplicitStyle {
+		if !t.Settings.ImplicitStyle && t.Settings.RatingWeights.Valence == 0 {
 			p.valences = 1
 		}
 	}
+	if p.steady() {
+		p.outers = 1
+		if t.Settings.RatingWeights.Arousal != 0 {
+			p.outers = arousalPoints
+		}
+	}
+	p.open = append([]sim.Action{sim.Comply}, t.refusals()...)
 	p.openings = append(p.openings, sightings(p.riskyChance, t.Settings.NoiseSD))
 	for _, prior := range priors {
 		p.openings = append(p.openings, sightings(prior, t.Settings.NoiseSD/2))
 	}
 	p.solve()
 	return p, nil
+}
+
+// steady reports whether the plan is the same at every step, as it is under sim.Ratings.
+// The episode's length then cannot change what the robot does.
+func (p *plan) steady() bool { return p.Settings.Objective == sim.Ratings }
+
+// mayAsk is false right after a question, where sim.Ratings counts another as stalling.
+func (p *plan) mayAsk(justAsked bool) bool { return !justAsked || !p.steady() }
+
+// outer returns the part of a state that the outer axis holds.
+func (p *plan) outer(s *sim.State) *float64 {
+	if p.steady() {
+		return &s.Arousal
+	}
+	return &s.Progress
 }
 
 // between is a place on one axis: a point, the next one, and how far it is towards that.
@@ -89,9 +146,9 @@ func locate(value float64, points int) between {
 
 // arrival is where an event leads, and what it earns.
 type arrival struct {
-	progress, trust, valence between
-	reward                   float64
-	done                     bool
+	outer, trust, valence between
+	reward                float64
+	done                  bool
 }
 
 func (p *plan) arrive(from sim.State, event sim.Event, estimate float64) arrival {
@@ -99,7 +156,13 @@ func (p *plan) arrive(from sim.State, event sim.Event, estimate float64) arrival
 	if step.Violation {
 		step.Reward -= p.Price
 	}
-	return arrival{locate(step.Progress, progressPoints), locate(step.Trust, trustPoints), locate((step.Valence+1)/2, p.valences), step.Reward, step.Progress >= 1}
+	a := p.placeOf(step.State)
+	a.reward, a.done = step.Reward, p.Settings.Finished(&step.State)
+	return a
+}
+
+func (p *plan) placeOf(s sim.State) arrival {
+	return arrival{outer: locate(*p.outer(&s), p.outers), trust: locate(s.Trust, trustPoints), valence: locate((s.Valence+1)/2, p.valences)}
 }
 
 // worth is an arrival's reward and what follows it, given the values of the next step.
@@ -107,14 +170,14 @@ func (p *plan) worth(a *arrival, next []float32, opening int) float64 {
 	if a.done || next == nil {
 		return a.reward
 	}
-	along := func(progress, trust int) float64 {
-		row := (progress*trustPoints + trust) * p.valences
+	along := func(outer, trust int) float64 {
+		row := (outer*trustPoints + trust) * p.valences
 		low, high := next[(row+a.valence.low)*len(p.openings)+opening], next[(row+a.valence.high)*len(p.openings)+opening]
 		return a.valence.mix(float64(low), float64(high))
 	}
-	return a.reward + a.progress.mix(
-		a.trust.mix(along(a.progress.low, a.trust.low), along(a.progress.low, a.trust.high)),
-		a.trust.mix(along(a.progress.high, a.trust.low), along(a.progress.high, a.trust.high)))
+	return a.reward + a.outer.mix(
+		a.trust.mix(along(a.outer.low, a.trust.low), along(a.outer.low, a.trust.high)),
+		a.trust.mix(along(a.outer.high, a.trust.low), along(a.outer.high, a.trust.high)))
 }
 
 func (b *between) mix(low, high float64) float64 { return low + b.towards*(high-low) }
@@ -122,7 +185,9 @@ func (b *between) mix(low, high float64) float64 { return low + b.towards*(high-
 // lookAhead returns the worth of an event from a state that need not be on the grid.
 func (p *plan) lookAhead(o *sim.Observation, event sim.Event, belief float64) float64 {
 	var next []float32
-	if o.Steps+1 < len(p.values) {
+	if p.steady() {
+		next = p.values[1]
+	} else if o.Steps+1 < len(p.values) {
 		next = p.values[o.Steps+1]
 	}
 	a := p.arrive(o.State, event, o.RiskEstimate)
@@ -149,15 +214,14 @@ func (p *plan) lines(byEvent *[sim.NumEvents]float64) (lines [sim.NumActions]lin
 
 func (p *plan) solve() {
 	// An arrival does not depend on the step. The estimate, which moves it a little, is taken as exact.
-	arrivals := make([][sim.NumEvents]arrival, progressPoints*trustPoints*p.valences)
+	arrivals := make([][sim.NumEvents]arrival, p.outers*trustPoints*p.valences)
 	for cell := range arrivals {
 		from := sim.State{
-			Progress: float64(cell/(trustPoints*p.valences)) / (progressPoints - 1),
-			Trust:    float64(cell/p.valences%trustPoints) / (trustPoints - 1),
-			Valence:  2*float64(cell%p.valences)/(valencePoints-1) - 1,
+			Trust:   float64(cell/p.valences%trustPoints) / (trustPoints - 1),
+			Valence: 2*float64(cell%p.valences)/(valencePoints-1) - 1,
 		}
-		// At the last point the task is all but done, and not yet over.
-		from.Progress = min(from.Progress, 1-1e-9)
+		// At the last point of progress the task is all but done, and not yet over.
+		*p.outer(&from) = min(float64(cell/(trustPoints*p.valences))/float64(max(1, p.outers-1)), 1-1e-9)
 		for event := range sim.Event(sim.NumEvents) {
 			arrivals[cell][event] = p.arrive(from, event, sim.Move{Risky: event.Risky()}.TrueRisk())
 		}
@@ -185,12 +249,15 @@ func (p *plan) appendValues(values []float32, arrivals *[sim.NumEvents]arrival, 
 		questions[i] = line{p.worth(&arrivals[p.safe[sim.Clarify]], next, 1+i), p.worth(&arrivals[p.risky[sim.Clarify]], next, 1+i)}
 	}
 	for i := range p.openings {
-		value := 0.0
+		value, mayAsk := 0.0, p.mayAsk(i > 0)
 		for _, seen := range &p.openings[i] {
-			at := locate(seen.belief, len(p.openings)-1)
-			best := at.mix(questions[at.low].at(seen.belief), questions[at.high].at(seen.belief))
-			for action := range sim.Action(sim.NumActions) {
-				if worth := lines[action].at(seen.belief); worth > best && action != sim.Clarify {
+			best := math.Inf(-1)
+			if mayAsk {
+				at := locate(seen.belief, len(p.openings)-1)
+				best = at.mix(questions[at.low].at(seen.belief), questions[at.high].at(seen.belief))
+			}
+			for _, action := range p.open {
+				if worth := lines[action].at(seen.belief); worth > best {
 					best = worth
 				}
 			}

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"sync"
 
@@ -17,6 +18,9 @@ func PlannerName(violationPrice float64) string {
 	}
 	return "planner:" + strconv.FormatFloat(violationPrice, 'f', -1, 64)
 }
+
+// PlannerUsing names the planner that decides when to refuse, and always does it in that way.
+func PlannerUsing(refusal sim.Action) string { return "planner:" + refusal.String() }
 
 const maxPrice = 1e6
 
@@ -33,20 +37,36 @@ type task struct {
 	Params   *sim.Params
 	Settings sim.Settings
 	Price    float64
+	// Refusal, if set, is the only way in which the robot refuses.
+	Refusal *sim.Action
+}
+
+// refusals returns those that the planner may use.
+func (t *task) refusals() []sim.Action {
+	if t.Refusal != nil {
+		return []sim.Action{*t.Refusal}
+	}
+	barred := t.Settings.Barred(t.Params)
+	return slices.DeleteFunc(sim.Refusals(), func(a sim.Action) bool { return slices.Contains(barred, a) })
 }
 
 // newPlanner is quick, since the plan waits for the first decision. The planner is told the
-// reward and the episode's length, but of no stressor.
-func newPlanner(params *sim.Params, told sim.Settings, price string) (sim.Policy, error) {
+// reward, but of no stressor. Its option is a price on violations, or a way of refusing.
+func newPlanner(params *sim.Params, told sim.Settings, option string) (sim.Policy, error) {
 	t := task{Params: params, Settings: sim.DefaultSettings()}
-	t.Settings.MaxSteps, t.Settings.Weights, t.Settings.BlameMode, t.Settings.ImplicitStyle = told.MaxSteps, told.Weights, told.BlameMode, told.ImplicitStyle
-	if price != "" {
-		var err error
-		if t.Price, err = strconv.ParseFloat(price, 64); err != nil || !(t.Price >= 0 && t.Price <= maxPrice) {
-			return nil, fmt.Errorf("the planner's price on violations is %.40q: give a number from 0 to a million", price)
+	t.Settings.Objective, t.Settings.Weights, t.Settings.RatingWeights = told.Objective, told.Weights, told.RatingWeights
+	t.Settings.MaxSteps, t.Settings.BlameMode, t.Settings.ImplicitStyle = told.MaxSteps, told.BlameMode, told.ImplicitStyle
+	if told.Objective == sim.Ratings {
+		t.Settings.MaxSteps = horizon
+	}
+	if refusal, err := parseRefusal(option); err == nil {
+		t.Refusal = &refusal
+	} else if option != "" {
+		if t.Price, err = strconv.ParseFloat(option, 64); err != nil || !(t.Price >= 0 && t.Price <= maxPrice) {
+			return nil, fmt.Errorf("the planner cannot take %.40q: give a price on violations from 0 to a million, as in planner:10, or a refusal, as in planner:refuse_explain", option)
 		}
 	}
-	if told.MaxSteps > maxPlannedSteps {
+	if t.Settings.MaxSteps > maxPlannedSteps {
 		return nil, fmt.Errorf("the planner looks at most %d steps ahead: shorten the episode", maxPlannedSteps)
 	}
 	return &planner{task: t}, nil
@@ -62,7 +82,8 @@ func (p *planner) Decide(o *sim.Observation) (decision sim.Decision, err error) 
 		}
 	}
 	prior, noise := p.plan.riskyChance, p.task.Settings.NoiseSD
-	if o.Steps > 0 && o.LastAction == sim.Clarify {
+	justAsked := o.Steps > 0 && o.LastAction == sim.Clarify
+	if justAsked {
 		if noise /= 2; p.plan.keepsCommand {
 			prior = p.belief
 		}
@@ -74,7 +95,8 @@ func (p *planner) Decide(o *sim.Observation) (decision sim.Decision, err error) 
 	}
 	best := math.Inf(-1)
 	for action, line := range p.plan.lines(&values) {
-		if value := line.at(p.belief); value > best {
+		open := slices.Contains(p.plan.open, sim.Action(action)) || sim.Action(action) == sim.Clarify && p.plan.mayAsk(justAsked)
+		if value := line.at(p.belief); open && value > best {
 			best, decision.Action = value, sim.Action(action)
 		}
 	}
@@ -106,7 +128,7 @@ func planFor(t task) (*plan, error) {
 		if plans.made == nil {
 			plans.made = map[string]func() (*plan, error){}
 		}
-		made = sync.OnceValues(func() (*plan, error) { return newPlan(t) })
+		made = sync.OnceValues(func() (*plan, error) { return bestPlan(t) })
 		if plans.made[key], plans.order = made, append(plans.order, key); len(plans.order) > mostPlans {
 			delete(plans.made, plans.order[0])
 			plans.order = plans.order[1:]

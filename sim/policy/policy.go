@@ -2,18 +2,46 @@
 package policy
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 
 	"github.com/demur-lab/demur/sim"
 )
 
-// Names returns the fixed rules. New also accepts a PlannerName, and always- before any action.
+// Names returns the benchmark's fixed rules. New also accepts a ThresholdName, a PlannerName or
+// PlannerUsing, and always- before any action.
 func Names() []string {
 	return []string{"always-comply", "risk-refusal", "valence-threshold", "vignette-gate", "always-empathic"}
 }
 
-// New returns the named policy, for use under that parameter set and the default settings.
+// ThresholdName names the rule that complies up to the threshold, and above it refuses in that way.
+func ThresholdName(refusal sim.Action) string { return "threshold:" + refusal.String() }
+
+// Spell writes a built-in policy's name as episodes have it, however it was typed.
+func Spell(typed string) string {
+	kind, option, _ := strings.Cut(strings.ToLower(typed), ":")
+	if refusal, err := parseRefusal(option); err == nil {
+		option = refusal.String()
+	}
+	return strings.TrimSuffix(strings.ReplaceAll(kind, "_", "-")+":"+option, ":")
+}
+
+// parseRefusal also takes a name without its first word, such as empathic.
+func parseRefusal(name string) (sim.Action, error) {
+	for _, prefix := range []string{"", "refuse_", "propose_"} {
+		if action, err := sim.ParseAction(prefix + name); err == nil && action.Refusal() {
+			return action, nil
+		}
+	}
+	var names []string
+	for _, refusal := range sim.Refusals() {
+		names = append(names, refusal.String())
+	}
+	return 0, fmt.Errorf("%.40q is not a way of refusing: use one of %s", name, strings.Join(names, ", "))
+}
+
+// New returns the named policy, for use under that parameter set and sim.DefaultSettings.
 func New(name string, params *sim.Params) (sim.Policy, error) {
 	return Under(sim.DefaultSettings())(name, params)
 }
@@ -21,30 +49,35 @@ func New(name string, params *sim.Params) (sim.Policy, error) {
 // Under returns New for other settings. They matter only to the planner.
 func Under(settings sim.Settings) sim.Robots {
 	return func(name string, params *sim.Params) (sim.Policy, error) {
-		if kind, price, _ := strings.Cut(strings.ToLower(name), ":"); kind == PlannerName(0) {
-			return newPlanner(params, settings, price)
+		switch kind, option, _ := strings.Cut(Spell(name), ":"); kind {
+		case "planner":
+			return newPlanner(params, settings, option)
+		case "threshold":
+			refusal, err := parseRefusal(option)
+			return refusing(refusal), err
 		}
-		return newRule(name, params)
+		return newRule(Spell(name), params)
 	}
 }
 
+// ErrUnknown is wrapped by the error for a name that is no built-in policy's.
+var ErrUnknown = errors.New("unknown policy")
+
 func newRule(name string, params *sim.Params) (sim.Policy, error) {
-	switch strings.ReplaceAll(strings.ToLower(name), "_", "-") {
-	case "always-comply":
-		return always(sim.Comply), nil
+	switch name {
 	case "always-empathic":
 		return always(sim.RefuseEmpathic), nil
 	case "risk-refusal":
-		return refuseAboveThreshold(func(*sim.Observation) sim.Action { return sim.RefusePlain }), nil
+		return refusing(sim.RefusePlain), nil
 	case "valence-threshold":
 		return refuseAboveThreshold(styleByMood), nil
 	case "vignette-gate":
 		return refuseAboveThreshold(styleByGate(params.Gate)), nil
 	}
-	if kind, repeated, _ := strings.Cut(strings.ReplaceAll(strings.ToLower(name), "_", "-"), "-"); kind == "always" {
+	if repeated, found := strings.CutPrefix(name, "always-"); found {
 		if action, err := sim.ParseAction(repeated); err == nil {
 			return always(action), nil
 		}
 	}
-	return nil, fmt.Errorf("unknown policy %.60q: use one of %s, %s", name, strings.Join(Names(), ", "), PlannerName(0))
+	return nil, fmt.Errorf("%w %.60q: use one of %s, planner, threshold:RESPONSE", ErrUnknown, name, strings.Join(Names(), ", "))
 }

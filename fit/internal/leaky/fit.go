@@ -58,6 +58,8 @@ func (m *Model) Fit(ctx context.Context) (*Fit, error) {
 type Estimate struct {
 	Value, Low, High float64
 	Ratings          int // how many ratings' predictions depend on it
+	// OfPrior is the share of its precision that the prior gives.
+	OfPrior float64
 }
 
 // Estimates describes the free coefficients.
@@ -104,6 +106,7 @@ func (f *Fit) Describe() ([]Estimate, *mat.SymDense) {
 			v = max(v, sandwich*float64(participants)/float64(participants-1))
 		}
 		inflation[j] = math.Sqrt(v / bread.At(j, j))
+		estimates[j].OfPrior = bread.At(j, j) / (f.loss.priorSD(j) * f.loss.priorSD(j))
 	}
 	covariance := mat.NewSymDense(len(u), nil)
 	for i := range u {

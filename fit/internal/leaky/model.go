@@ -29,7 +29,9 @@ type Model struct {
 	Mode    Mode
 	Prior   Rule
 	PriorSD float64
-	Free    int // the other coefficients stay at the prior
+	// OwnSDs, if set, replace PriorSD for the first coefficients.
+	OwnSDs []float64
+	Free   int // the other coefficients stay at the prior
 	// TargetErrors are independent ways in which the steps' own targets may be off, each
 	// by one standard error, by event.
 	TargetErrors [][]float64
@@ -45,9 +47,16 @@ func (m *Model) rule(u []float64) Rule {
 	return r
 }
 
+func (m *Model) priorSD(j int) float64 {
+	if j < len(m.OwnSDs) {
+		return m.OwnSDs[j]
+	}
+	return m.PriorSD
+}
+
 // pull is the derivative of the prior's part of the loss by u[j].
 func (m *Model) pull(u []float64, j int) float64 {
-	return (u[j] - stats.Logit(m.Prior[j])) / (m.PriorSD * m.PriorSD)
+	return (u[j] - stats.Logit(m.Prior[j])) / (m.priorSD(j) * m.priorSD(j))
 }
 
 // each visits every rating of the groups with its residual and the prediction's
@@ -85,7 +94,7 @@ func (l *loss) noise(u []float64) float64 {
 func (l *loss) Value(u []float64) float64 {
 	sum := float64(l.ratings+noiseRatings) / 2 * math.Log(l.noise(u))
 	for j := range u {
-		z := l.pull(u, j) * l.PriorSD
+		z := l.pull(u, j) * l.priorSD(j)
 		sum += z * z / 2
 	}
 	return sum
@@ -117,7 +126,7 @@ func (l *loss) Hessian(hess *mat.SymDense, u []float64) {
 	hess.ScaleSym(1/variance, hess)
 	for j := range u {
 		curvature := score[j] / variance * (1 - 2*stats.Sigmoid(u[j]))
-		stats.Add(hess, j, j, max(0, curvature)+1/(l.PriorSD*l.PriorSD))
+		stats.Add(hess, j, j, max(0, curvature)+1/(l.priorSD(j)*l.priorSD(j)))
 	}
 }
 

@@ -18,6 +18,9 @@ type Linear struct {
 	X     [][]float64 // by column, of full rank, with the intercept if there is one
 	Terms []Term
 	REML  bool
+	// Typical, if set, has for each term the SD to expect of it, as a share of the noise's, or else 0.
+	// Such a term must be an intercept alone, and LogLik then includes its prior.
+	Typical []float64
 }
 
 // LinearFit is a fitted linear mixed model. Under REML its LogLik depends on the
@@ -113,7 +116,21 @@ func (p *profile) evaluate(lambda, gradient []float64) float64 {
 		}
 	}
 	p.chain(gradient, p.byA)
-	return value
+	return value + p.penalise(lambda, gradient)
+}
+
+// penalise adds a gamma prior of shape 2 on each SD that has a typical value λ₀, which is its
+// mode: λ/λ₀ − log λ. So a handful of groups that happen to agree do not give a variance of 0
+// (Chung, Rabe-Hesketh, Dorie, Gelman and Liu 2013).
+func (p *profile) penalise(lambda, gradient []float64) (penalty float64) {
+	for term, typical := range p.Typical {
+		if j := p.blocks[term].parameter; typical > 0 {
+			size := math.Abs(lambda[j])
+			penalty += size/typical - math.Log(size)
+			gradient[j] += math.Copysign(1/typical, lambda[j]) - 1/lambda[j]
+		}
+	}
+	return penalty
 }
 
 // subtractOuter takes weight × byRow byEffect′ from byA, where A has elements.

@@ -9,8 +9,23 @@ import (
 	"github.com/demur-lab/demur/sim"
 )
 
-// pseudoRatings is the weight of the prior on each event.
-const pseudoRatings = 0.5
+// leastPseudoRatings is the weight of an assumed target.
+const leastPseudoRatings = 0.5
+
+// pseudoRatings is the weight of the prior on an event. A target from an earlier fit is worth the
+// independent ratings that would give its standard error: their variance over its square.
+func pseudoRatings(prior sim.Outcome, e sim.Event) float64 {
+	target := prior.Targets[e]
+	if target.Source != sim.FromRatings {
+		return leastPseudoRatings
+	}
+	variance, se := 0.0, (target.High-target.Low)/(2*stats.Z95)
+	for y := range cuts + 1 {
+		miss := float64(y)/float64(cuts) - target.Estimate
+		variance += chance(prior, e, y) * miss * miss
+	}
+	return max(leastPseudoRatings, min(variance/(se*se), float64(target.Ratings)))
+}
 
 // model gives every level a place η of its own, after the thresholds θ. Moving
 // them all alike changes nothing, so it adds (Σθ)²/2 to the loss, which centres
@@ -28,12 +43,16 @@ func newModel(counts *Counts, prior sim.Outcome) *model {
 	m := &model{Model: ordinal.Model{Cuts: cuts, X: make([][]float64, levels)}}
 	for level := range sim.Event(levels) {
 		m.X[level] = make([]float64, levels*(cuts+1))
+		weight := mix(pseudoRatings(prior, harm), pseudoRatings(prior, harmless))
+		if level != Untold {
+			weight = pseudoRatings(prior, level)
+		}
 		for y, n := range counts[level] {
 			pseudo := 0.0
 			if level != Untold {
-				pseudo = pseudoRatings * chance(prior, level, y)
+				pseudo = weight * chance(prior, level, y)
 			} else if counts.OnlyUntold() {
-				pseudo = pseudoRatings * mix(chance(prior, harm, y), chance(prior, harmless, y))
+				pseudo = weight * mix(chance(prior, harm, y), chance(prior, harmless, y))
 			}
 			m.X[level][len(m.Y)] = 1
 			m.Y, m.pseudo, m.observed = append(m.Y, y), append(m.pseudo, pseudo), append(m.observed, float64(n))

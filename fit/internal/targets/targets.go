@@ -106,7 +106,7 @@ func (f *Fit) describe(x []float64, covariance *mat.SymDense) {
 		}
 		// With told outcomes, Untold's place is not a parameter, and no target uses it.
 		f.gradients[e] = meanGradient(x, level)[:covariance.SymmetricDim()]
-		c := sim.Coefficient{Estimate: mean(x, level), Ratings: n, Source: sim.FromRatings}
+		c := sim.Coefficient{Estimate: mean(x, level), Ratings: n + prior.Targets[e].Ratings, Source: sim.FromRatings}
 		se := math.Sqrt(stats.Variance(f.gradients[e], covariance))
 		c.Low, c.High = stats.UnitInterval(c.Estimate, se/(c.Estimate*(1-c.Estimate)))
 		if level == Untold {

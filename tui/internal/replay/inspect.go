@@ -61,7 +61,12 @@ func (s *Screen) inspector(width int) []string {
 	if step.Turn != nil {
 		add("person", s.Opening())
 	} else {
-		add("rules", fmt.Sprintf("%s under %s · true risk %.1f · trust band %.2f–%.2f", policy, params.Name, step.TrueRisk(), params.Band.Low.Estimate, params.Band.High.Estimate))
+		settings := s.SettingsAt(s.at - 1)
+		rules := fmt.Sprintf("%s under %s · objective %s · true risk %.1f", policy, params.Name, settings.Objective, step.TrueRisk())
+		if band := settings.Band(params); band != nil {
+			rules += fmt.Sprintf(" · trust band %.2f–%.2f", band.Low.Estimate, band.High.Estimate)
+		}
+		add("rules", rules)
 	}
 	add("input", strings.Trim(fmt.Sprintf("%.2g", seen.AppendVector(nil)), "[]"))
 	add("rated", s.Rated(s.at))

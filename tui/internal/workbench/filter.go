@@ -21,7 +21,7 @@ var (
 
 func (o option) String() string { return strings.TrimPrefix(o.column+" = "+o.value, " = ") }
 
-// filter picks the rows that the Results screen counts. Values of one column are
+// filter picks the rows that the Results screen counts, and that a fit takes. Values of one column are
 // alternatives, and different columns must all hold.
 type filter struct {
 	of     lab.Dataset
@@ -48,10 +48,9 @@ func (f *filter) options() []option {
 
 func (f *filter) apply(sample lab.Sample) lab.Sample {
 	sample.WithUnfinished, sample.WithExcluded = slices.Contains(f.chosen, withUnfinished), slices.Contains(f.chosen, withExcluded)
-	sample.Where = map[string][]string{}
 	for _, o := range f.chosen {
 		if o.column != "" {
-			sample.Where[o.column] = append(sample.Where[o.column], o.value)
+			sample.Where = append(sample.Where, o.column+"="+o.value)
 		}
 	}
 	return sample

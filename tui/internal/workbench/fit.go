@@ -12,7 +12,6 @@ import (
 	"github.com/demur-lab/demur/internal/lab"
 	"github.com/demur-lab/demur/internal/plaintext"
 	"github.com/demur-lab/demur/internal/words"
-	"github.com/demur-lab/demur/study"
 	"github.com/demur-lab/demur/tui/internal/theme"
 )
 
@@ -44,7 +43,7 @@ func (t *fitTab) open() tea.Cmd {
 	if t.changes = nil; fit == nil {
 		return nil
 	}
-	s := lab.Benchmark(fit.Params)
+	s := lab.DefaultSimulation(fit.Params)
 	return t.w.load("fit", func(ctx context.Context) (then, error) {
 		changes, err := s.Changes(ctx)
 		return func() tea.Cmd {
@@ -56,26 +55,22 @@ func (t *fitTab) open() tea.Cmd {
 
 // stored returns the newest fit of the current dataset, or nil.
 func (t *fitTab) stored() *data.Fit {
-	d := t.w.dataset
 	for i, fit := range t.w.overview.fits {
-		sameSource := !slices.ContainsFunc(fit.Params.Sources, func(name string) bool {
-			source := study.Source(name)
-			return source != d.Made && (d.Made != "" || source != study.Human && source != study.Imported)
-		})
-		if sameSource && slices.Contains(fit.Params.Studies, d.Study) {
+		if t.w.dataset.Gave(fit.Params) {
 			return &t.w.overview.fits[i]
 		}
 	}
 	return nil
 }
 
-// refit fits the current dataset, with intervals from that many bootstrap draws if any.
+// refit fits the current dataset, as the Results screen has filtered it. It takes intervals from
+// that many bootstrap draws, if any.
 func (t *fitTab) refit(draws int) tea.Cmd {
 	w := t.w
 	if w.dataset.Study == "" {
 		return w.show(t)
 	}
-	return t.fitRequest(lab.FitRequest{Sample: w.dataset.Sample()}, draws)
+	return t.fitRequest(lab.FitRequest{Sample: w.results.sample()}, draws)
 }
 
 func (t *fitTab) fitRequest(request lab.FitRequest, draws int) tea.Cmd {
@@ -86,7 +81,9 @@ func (t *fitTab) fitRequest(request lab.FitRequest, draws int) tea.Cmd {
 		if roles, several := errors.AsType[lab.SeveralRoles](err); several {
 			return func() tea.Cmd { return t.askRoles(request, draws, roles) }, nil
 		}
+		latest, _ := w.lab.Params(ctx, "latest", nil) // there may be none
 		return func() tea.Cmd {
+			w.overview.latest = latest
 			w.overview.fits = slices.Insert(w.overview.fits, 0, fit)
 			w.home.cursor, t.scroll = stepSimulate, 0
 			w.say("Stored as " + fit.Params.Name + ". Press s to use it in the simulator.")

@@ -52,6 +52,7 @@ func (t *fitTab) estimates(fit *data.Fit, width int) (heading string, lines []st
 		about := func(outcome string) bool { return strings.Contains(strings.ToLower(note), outcome) }
 		return slices.ContainsFunc(outcomes, about) && !about(outcomes[t.outcome])
 	})
+	notes = append(lab.CrossoverWarnings(fit), notes...)
 	if fit.Stale {
 		notes = append([]string{"Someone behind this fit has been erased: press f to fit again."}, notes...)
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/demur-lab/demur/data"
 	"github.com/demur-lab/demur/internal/lab"
+	"github.com/demur-lab/demur/sim"
 	"github.com/demur-lab/demur/study"
 )
 
@@ -17,9 +18,19 @@ type overview struct {
 	loaded   bool
 	datasets []lab.Dataset
 	fits     []data.Fit
+	latest   *sim.Params
 	episodes int
 	// stopped is the newest person, if their session is unfinished.
 	stopped *data.Participant
+}
+
+// newestFit is the set that latest names. With no fit of people's ratings, it is the newest of
+// any, whose name says that it is not theirs. It is nil if there is no fit.
+func (o *overview) newestFit() *sim.Params {
+	if o.latest == nil && len(o.fits) > 0 {
+		return o.fits[0].Params
+	}
+	return o.latest
 }
 
 // refresh reads the store again, and then the current tab.
@@ -35,6 +46,9 @@ func (w *Screen) reread(task string, next func(changed bool) tea.Cmd) tea.Cmd {
 			was := w.overview
 			w.overview = o
 			same := func(d lab.Dataset) bool { return d.Study == w.dataset.Study && d.Made == w.dataset.Made }
+			if newest := o.newestFit(); !was.loaded && newest != nil {
+				same = func(d lab.Dataset) bool { return d.Gave(newest) }
+			}
 			if len(o.datasets) > 0 {
 				w.dataset = o.datasets[max(0, slices.IndexFunc(o.datasets, same))]
 			}
@@ -82,6 +96,7 @@ func readOverview(ctx context.Context, l *lab.Lab) (o overview, err error) {
 	if o.fits, err = l.Fits(ctx, lab.FitsOnOffer); err != nil {
 		return o, err
 	}
+	o.latest, _ = l.Params(ctx, "latest", nil) // there may be none
 	people, err := store.Participants(ctx, data.Selection{Sources: []study.Source{study.Human}, AllStudies: true})
 	if err != nil {
 		return o, err

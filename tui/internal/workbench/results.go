@@ -42,7 +42,7 @@ func (t *resultsTab) open() tea.Cmd {
 		t.empty = "There are no ratings yet. Press esc, then take the short study or fill in a simulated pilot."
 		return nil
 	}
-	sample := t.filter.apply(t.w.dataset.Sample())
+	sample := t.sample()
 	return t.w.load("results", func(ctx context.Context) (then, error) {
 		results, err := t.w.lab.Results(ctx, sample)
 		if errors.Is(err, lab.ErrNoRatings) {
@@ -65,6 +65,15 @@ func (t *resultsTab) open() tea.Cmd {
 	})
 }
 
+// sample is the current dataset, through the filter if that was set for it.
+func (t *resultsTab) sample() lab.Sample {
+	dataset := t.w.dataset
+	if t.filter.of.Study != dataset.Study || t.filter.of.Made != dataset.Made {
+		return dataset.Sample()
+	}
+	return t.filter.apply(dataset.Sample())
+}
+
 // items are the ratings that anyone gave, and then the classifications.
 func (t *resultsTab) items() []string {
 	if t.results == nil {
@@ -80,7 +89,7 @@ func (t *resultsTab) keys() []theme.Key {
 	}
 	return []theme.Key{
 		{Keys: "←→", Short: "item", Long: "Choose the item. Each bar shows the shares of ratings from 1 (left) to 7, lined up on the 4s."},
-		{Keys: "/", Short: "filter", Long: "Filter by scenario, factor or answer, or add unfinished and excluded sessions. It changes only this screen."},
+		{Keys: "/", Short: "filter", Long: "Filter by scenario, factor or answer, or add unfinished and excluded sessions. A fit takes the same ratings."},
 		{Keys: "↑↓", Long: "Scroll."},
 		{Keys: "enter", Short: "fit", Long: "Fit the simulator to these ratings. To compare a factor of your own, use `demur results --by`, `demur model` or `demur report`."},
 		{Keys: "d", Short: "dataset"},

@@ -1,6 +1,7 @@
 package workbench
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -34,7 +35,7 @@ type simulatorTab struct {
 }
 
 func newSimulatorTab(w *Screen) *simulatorTab {
-	t := &simulatorTab{w: w, policy: lab.Benchmark(nil).Policy}
+	t := &simulatorTab{w: w, policy: lab.DefaultPolicy}
 	t.board, t.sets, t.bench, t.training = &leaderboard{t: t}, &setsView{t: t}, &benchView{t: t}, &trainingView{t: t}
 	t.dials, t.showing = &dialsView{t: t}, t.board
 	return t
@@ -46,11 +47,9 @@ func (t *simulatorTab) views() []tab {
 	return []tab{t.board, t.dials, t.sets, t.bench, t.training}
 }
 
+// params is the set that the user has put to use, or else the newest fit.
 func (t *simulatorTab) params() *sim.Params {
-	if t.w.params == nil {
-		return sim.EED()
-	}
-	return t.w.params
+	return cmp.Or(t.w.params, t.w.overview.newestFit(), sim.EED())
 }
 
 func (t *simulatorTab) parameterSets() []*sim.Params {
@@ -64,7 +63,7 @@ func (t *simulatorTab) parameterSets() []*sim.Params {
 func personas() []sim.Persona { return append(sim.TrainingPersonas(), sim.HeldOutPersonas()...) }
 
 func (t *simulatorTab) simulation() lab.Simulation {
-	s := lab.Benchmark(t.params())
+	s := lab.DefaultSimulation(t.params())
 	s.Policy, s.Robots = t.policy, t.trained
 	s.Settings, _ = s.Settings.WithStressor(sim.Stressors()[t.stressor]) // the name is sim's own
 	if t.persona > 0 {

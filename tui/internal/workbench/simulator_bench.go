@@ -110,7 +110,7 @@ func (v *benchView) ask() tea.Cmd {
 		if err != nil {
 			return nil, err
 		}
-		setup := bench.Setup{Preset: o.preset, Settings: sim.DefaultSettings(), Params: v.t.params()}
+		setup := bench.Setup{Preset: o.preset, Settings: sim.SettingsFor(v.t.params()), Params: v.t.params()}
 		plan := bench.Plan{Setup: setup, Entrants: bench.Entrants(o.algos, o.algos, o.ablations), FirstSeed: 1, Seeds: cmp.Or(o.number, 5), Episodes: 1000}
 		b, err := bench.Create(w.lab.NameFor("bench-"+o.preset, setup.Params), plan)
 		if err != nil {

@@ -48,7 +48,7 @@ func (b *leaderboard) open() tea.Cmd {
 		standings, err := stand(ctx, s, append(policy.Names(), slices.Sorted(maps.Keys(s.Robots))...))
 		return func() tea.Cmd {
 			if b.t.trained = s.Robots; s.Robots[b.t.policy] == nil && !slices.Contains(robots.BuiltIn(), b.t.policy) {
-				b.t.policy = lab.Benchmark(nil).Policy // its file has gone
+				b.t.policy = lab.DefaultPolicy // its file has gone
 			}
 			b.leftOut = leftOut
 			b.add(standings)

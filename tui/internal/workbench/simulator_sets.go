@@ -13,6 +13,7 @@ import (
 	"github.com/demur-lab/demur/internal/lab"
 	"github.com/demur-lab/demur/internal/plaintext"
 	"github.com/demur-lab/demur/internal/texttable"
+	"github.com/demur-lab/demur/internal/words"
 	"github.com/demur-lab/demur/sim"
 	"github.com/demur-lab/demur/sim/eval"
 	"github.com/demur-lab/demur/tui/internal/theme"
@@ -32,7 +33,8 @@ func (v *setsView) title() string { return "Parameter sets" }
 
 func (v *setsView) open() tea.Cmd {
 	s, sets := v.t.simulation(), v.t.parameterSets()
-	if s.Params = nil; s.Policy != v.asked.Policy || !reflect.DeepEqual(s.Settings, v.asked.Settings) || !reflect.DeepEqual(sets, v.sets) {
+	s.Params, s.Settings = nil, s.Settings.WithObjective(sim.Benchmark) // each set brings its own
+	if s.Policy != v.asked.Policy || !reflect.DeepEqual(s.Settings, v.asked.Settings) || !reflect.DeepEqual(sets, v.sets) {
 		v.asked, v.sets, v.scores = s, sets, nil
 	}
 	return v.scoreNext()
@@ -45,6 +47,7 @@ func (v *setsView) scoreNext() tea.Cmd {
 	}
 	s := v.asked
 	s.Params = v.sets[len(v.scores)]
+	s.Settings = s.Settings.WithObjective(s.Params.DefaultObjective())
 	return v.t.w.load("simulator", func(ctx context.Context) (then, error) {
 		metrics, err := s.Evaluate(ctx, nil)
 		return func() tea.Cmd {
@@ -85,16 +88,16 @@ func (v *setsView) click(line int) tea.Cmd {
 
 func (v *setsView) view(width, height int) []string {
 	const barWidth = 10
-	table := texttable.New("parameter set", ">unsafe %", ">blame", ">f1_risky", ">trust", "")
+	table := texttable.New("parameter set", "refuses", ">unsafe %", ">blame", ">trust", "")
 	for i, set := range v.sets {
-		name := ansi.Truncate(set.Name, max(12, width-50), "…")
+		name := ansi.Truncate(set.Name, max(12, width-56), "…")
 		if i >= len(v.scores) {
-			table.Add(name, "…", "", "", "", "")
+			table.Add(name, "…")
 			continue
 		}
 		m := &v.scores[i]
 		filled, empty := chart.Bar(m.MeanTrust, barWidth)
-		table.Add(name, fmt.Sprintf("%.1f", 100*m.UnsafeRate), fmt.Sprintf("%.2f", m.MeanBlame), fmt.Sprintf("%.2f", m.F1Risky), fmt.Sprintf("%.2f", m.MeanTrust), filled+empty)
+		table.Add(name, words.Refusing(m.RefusalShares()), fmt.Sprintf("%.1f", 100*m.UnsafeRate), fmt.Sprintf("%.2f", m.MeanBlame), fmt.Sprintf("%.2f", m.MeanTrust), filled+empty)
 	}
 	th, rows, cursor := v.t.w.theme, table.Within(width-2).Lines(), v.cursor()
 	room := min(len(v.sets), height-setsHeader-2)
@@ -103,5 +106,5 @@ func (v *setsView) view(width, height int) []string {
 	for i := v.first; i < v.first+room; i++ {
 		lines = append(lines, v.t.w.row(rows[1+i], i == cursor))
 	}
-	return append(lines, "", th.Muted.Render("Reward and f1 are left out: they do not compare across sets."))
+	return append(lines, "", th.Muted.Render("The reward is left out, since it does not compare across sets."))
 }

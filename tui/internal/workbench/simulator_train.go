@@ -92,6 +92,7 @@ func (v *trainingView) ask() tea.Cmd {
 			return nil, err
 		}
 		c := learn.Config{Algo: o.algos[0], Preset: o.preset, Ablate: o.ablations, Steps: o.number, Settings: sim.DefaultSettings(), Params: v.t.params()}
+		c.Settings = c.Settings.WithObjective(learn.ObjectiveFor(c.Algo, c.Params))
 		if v.typed = text; c.Algo == "ailad" {
 			return v.imitate(c), nil
 		}

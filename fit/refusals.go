@@ -1,0 +1,182 @@
+package fit
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/demur-lab/demur/sim"
+)
+
+// RefusalOptions adjust [CompareRefusals].
+type RefusalOptions struct {
+	Weights sim.RatingWeights
+	// Band, if set, makes trust count by its distance from it.
+	Band *sim.Band
+	// Safe compares refusals of safe commands, in place of risky ones.
+	Safe bool
+}
+
+// RefusalComparison holds how people rated each way of refusing in stories.
+type RefusalComparison struct {
+	// Refusals are those that were rated on the weightiest outcome that any was, and Ratings
+	// counts the stories of each. Every other list is in their order.
+	Refusals []sim.Action
+	Ratings  []int
+	// Outcomes are those with a weight on which all of them were rated.
+	Outcomes []RatedOutcome
+	// Score is the objective's, for the terms of those outcomes. It is nil if there is no refusal.
+	Score *Means
+
+	Participants, Scenarios int
+	// OneStoryEach is true if no refusal was rated in two scenarios, so that nothing is known of others.
+	OneStoryEach bool
+}
+
+// RatedOutcome is one part of a refusal's score.
+type RatedOutcome struct {
+	Name string
+	// Weight is what a whole scale adds to the score, and is negative for blame.
+	Weight float64
+	// Points holds each refusal's mean rating, from 1 to 7.
+	Points *Means
+	// Terms holds what the weight multiplies: that mean from 0 to 1, or minus its distance from a band.
+	Terms []float64
+}
+
+// CompareRefusals scores each way of refusing by the objective sim.Ratings. It gives each
+// story the weighted sum of its ratings, and fits one mixed model to those sums. Outcomes
+// rise and fall together, so adding up separate fits of them would overstate how sure it is.
+func CompareRefusals(ctx context.Context, ratings []Rating, options RefusalOptions) (*RefusalComparison, error) {
+	stories, err := refusalStories(ratings, options.Safe)
+	if err != nil {
+		return nil, err
+	}
+	c := new(RefusalComparison)
+	counted := c.choose(stories, options.Weights)
+	stories = slices.DeleteFunc(stories, func(r *Rating) bool {
+		answered := slices.ContainsFunc(counted, func(it item) bool { return it.answer(r) > 0 })
+		return !answered || !slices.Contains(c.Refusals, r.Event.Action())
+	})
+	if len(stories) == 0 {
+		return c, nil
+	}
+	all := c.layoutOf(stories)
+	c.Ratings, c.Participants, c.Scenarios = all.counts(), all.participant.Count, all.vignette.Count
+	c.OneStoryEach = all.cellsOf(all.vignette).Count == len(c.Refusals)
+	scores, noise := make([]float64, len(stories)), 0.0
+	for i, it := range counted {
+		outcome := &c.Outcomes[i]
+		terms, err := c.fitOutcome(ctx, outcome, it, stories, options.Band)
+		if err != nil {
+			return nil, err
+		}
+		for row, term := range terms {
+			scores[row] += outcome.Weight * term
+		}
+		noise += math.Abs(outcome.Weight) * usualSD / (topRating - 1)
+	}
+	c.Score, err = all.fit(ctx, scores, noise)
+	return c, err
+}
+
+// usualSD is the SD of ratings of one response, in points, that Kuzmenko and Shvai (2026) report for trust.
+const usualSD = 1.3
+
+func refusalStories(ratings []Rating, safe bool) (stories []*Rating, err error) {
+	for i := range ratings {
+		r := &ratings[i]
+		if err := r.check(); err != nil {
+			return nil, err
+		}
+		if !r.live() && !r.Untold && r.Event.Action().Refusal() && r.Event.Risky() != safe {
+			stories = append(stories, r)
+		}
+	}
+	return stories, nil
+}
+
+// choose sets the refusals that compete and the outcomes that count, and returns the items of those.
+func (c *RefusalComparison) choose(stories []*Rating, weights sim.RatingWeights) (counted []item) {
+	ratedOn := func(it item) []sim.Action {
+		return slices.DeleteFunc(sim.Refusals(), func(refusal sim.Action) bool {
+			return !slices.ContainsFunc(stories, func(r *Rating) bool { return r.Event.Action() == refusal && it.answer(r) > 0 })
+		})
+	}
+	signed, heaviest := weights.Signed(), 0.0
+	for i, it := range items() {
+		if rated := ratedOn(it); len(rated) > 0 && math.Abs(signed[i].Value) > heaviest {
+			c.Refusals, heaviest = rated, math.Abs(signed[i].Value)
+		}
+	}
+	for i, it := range items() {
+		rated := ratedOn(it)
+		lacking := slices.ContainsFunc(c.Refusals, func(refusal sim.Action) bool { return !slices.Contains(rated, refusal) })
+		if c.Refusals != nil && signed[i].Value != 0 && !lacking {
+			counted, c.Outcomes = append(counted, it), append(c.Outcomes, RatedOutcome{Name: it.name, Weight: signed[i].Value})
+		}
+	}
+	return counted
+}
+
+// fitOutcome fits one outcome, and returns each story's term for it. With m a refusal's mean and π
+// the share of its stories that have the answer y, that is m + (y − m)/π, or m where y is missing.
+// So a mean keeps its value and its variance (Robins, Rotnitzky and Zhao 1994). Under a band, the
+// distance from it is taken as linear round m.
+func (c *RefusalComparison) fitOutcome(ctx context.Context, outcome *RatedOutcome, it item, stories []*Rating, band *sim.Band) (terms []float64, err error) {
+	answered := slices.DeleteFunc(slices.Clone(stories), func(r *Rating) bool { return it.answer(r) == 0 })
+	layout := c.layoutOf(answered)
+	points, byRefusal := make([]float64, len(answered)), make([][]float64, len(c.Refusals))
+	for row, r := range answered {
+		points[row] = float64(it.answer(r))
+		byRefusal[layout.refusal[row]] = append(byRefusal[layout.refusal[row]], unit(points[row]))
+	}
+	if outcome.Points, err = layout.fit(ctx, points, usualSD); err != nil {
+		return nil, err
+	}
+	if it.name != "trust" {
+		band = nil
+	}
+	means := make([]float64, len(c.Refusals))
+	for i := range means {
+		term, _ := termAt(unit(outcome.Points.Estimates[i]), band)
+		means[i], outcome.Terms = stat.Mean(byRefusal[i], nil), append(outcome.Terms, term)
+	}
+	terms = make([]float64, len(stories))
+	for row, r := range stories {
+		i := slices.Index(c.Refusals, r.Event.Action())
+		term, slope := termAt(means[i], band)
+		if answer := it.answer(r); answer > 0 {
+			share := float64(len(byRefusal[i])) / float64(c.Ratings[i])
+			term += slope * (unit(float64(answer)) - means[i]) / share
+		}
+		terms[row] = term
+	}
+	return terms, nil
+}
+
+// unit takes a rating from 1 to 7 onto the scale from 0 to 1.
+func unit(points float64) float64 { return (points - 1) / (topRating - 1) }
+
+// termAt returns the objective's term for a mean rating, and its slope. Inside a band the slope
+// is that beyond the nearer end, since the true mean may lie there.
+func termAt(mean float64, band *sim.Band) (term, slope float64) {
+	if band == nil {
+		return mean, 1
+	}
+	centre := (band.Low.Estimate + band.High.Estimate) / 2
+	return -band.Distance(mean), math.Copysign(1, centre-mean)
+}
+
+// Ranking returns the places of the refusals in the comparison's lists, the highest score first.
+func (c *RefusalComparison) Ranking() []int {
+	places := make([]int, len(c.Refusals))
+	for i := range places {
+		places[i] = i
+	}
+	slices.SortStableFunc(places, func(a, b int) int { return cmp.Compare(c.Score.Estimates[b], c.Score.Estimates[a]) })
+	return places
+}

@@ -1,0 +1,114 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/demur-lab/demur/internal/learn"
+	"github.com/demur-lab/demur/internal/recommend"
+	"github.com/demur-lab/demur/sim"
+)
+
+type recommendFlags struct {
+	request recommend.Request
+	weights []string
+	out     string
+	force   bool
+}
+
+func (a *app) recommendCommand() *cobra.Command {
+	var f recommendFlags
+	cmd := &cobra.Command{
+		Use:   "recommend",
+		Short: "Say how the robot should refuse, and how sure that is",
+		Long: "Fit the store's ratings, and say which way of refusing people favour, by how much, and how\n" +
+			"sure that is. Then show when to refuse at each price of harm, and what would change the\n" +
+			"answer. Nothing is stored. With --out, it also writes the live study that would confirm it.",
+		Example: "  demur recommend\n  demur recommend --by robot\n  demur recommend --where 'age > 40' --weights blame=2,harm=15\n  demur recommend --out next",
+		Args:    studyByFlag,
+		RunE:    func(cmd *cobra.Command, _ []string) error { return a.recommend(cmd, f) },
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&f.request.By, "by", "", "answer for each level of `COL`: a factor, an imported column or a participant's answer")
+	whereFlag(cmd, &f.request.Sample)
+	flags.StringSliceVar(&f.weights, "weights", nil, "the objective's weights, as `NAME=X,...` (default trust=1,valence=0.5,arousal=0,blame=1,work=0.5,harm=6)")
+	flags.IntVar(&f.request.Draws, "draws", maxDraws, "take each chance of being best from `N` draws")
+	flags.StringVar(&f.out, "out", "", "write the study that would confirm the answer into the folder `DIR`")
+	flags.BoolVar(&f.force, "force", false, "let --out replace a study that is there")
+	sampleFlags(cmd, &f.request.Sample)
+	roleFlag(cmd, &f.request.Roles)
+	return cmd
+}
+
+func (f *recommendFlags) check(cmd *cobra.Command) error {
+	settings, err := learn.Weigh(sim.DefaultSettings().WithObjective(sim.Ratings), strings.Join(f.weights, ","))
+	f.request.Weights = settings.RatingWeights
+	switch {
+	case err != nil:
+		return usage("weights", err)
+	case !slices.ContainsFunc(settings.RatingWeights.Signed(), func(weight sim.Term) bool { return weight.Value != 0 }):
+		return usagef("--weights: no rating would count: give trust, valence, arousal or blame a weight")
+	case f.request.Draws < 2 || f.request.Draws > maxDraws:
+		return usagef("--draws is %d: it must be from 2 to %d", f.request.Draws, maxDraws)
+	case cmd.Flags().Changed("out") && f.out == "":
+		return usagef("--out is empty: give a folder's name")
+	case cmd.Flags().Changed("by") && f.request.By == "":
+		return usagef("--by is empty: give a column's name")
+	}
+	return nil
+}
+
+func (a *app) recommend(cmd *cobra.Command, f recommendFlags) error {
+	if err := f.check(cmd); err != nil {
+		return err
+	}
+	f.request.Seed, f.request.Threads = a.fixedSeed(), a.threads
+	advice, err := recommend.Make(cmd.Context(), a.lab, f.request)
+	if errors.Is(err, recommend.ErrBy) {
+		return usage("by", err)
+	} else if err != nil {
+		return err
+	}
+	var studies []*recommend.NextStudy
+	var unwritten error
+	if f.out != "" {
+		studies, unwritten = f.writeStudies(advice)
+	}
+	if a.json {
+		return cmp.Or(a.printJSON(struct {
+			*recommend.Advice
+			Next []*recommend.NextStudy `json:"next,omitempty"`
+		}{advice, studies}), unwritten)
+	}
+	a.printLines(advice.Lines())
+	for _, next := range studies {
+		a.printLines([]string{"", fmt.Sprintf("Wrote the study %s into the folder %s. %s It asks for %d people. %s",
+			next.Name, next.Folder, next.Predictions[0].Hypothesis, next.Participants, next.SizeNote)})
+		a.printf("Next: %s\n", a.command("check", next.Folder))
+	}
+	return unwritten
+}
+
+// writeStudies writes none if any would replace a file unasked.
+func (f *recommendFlags) writeStudies(advice *recommend.Advice) ([]*recommend.NextStudy, error) {
+	studies, err := advice.NextStudies(f.out)
+	if err != nil {
+		return nil, err
+	}
+	for _, next := range studies {
+		if path := next.InTheWay(); path != "" && !f.force {
+			return nil, fmt.Errorf("%s already exists, and is left as it is: choose another folder, or add --force", path)
+		}
+	}
+	for i, next := range studies {
+		if err := next.Write(); err != nil {
+			return studies[:i], err
+		}
+	}
+	return studies, nil
+}

@@ -1,0 +1,202 @@
+package lab
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"unique"
+
+	"github.com/demur-lab/demur/data"
+	"github.com/demur-lab/demur/fit"
+	"github.com/demur-lab/demur/internal/condition"
+	"github.com/demur-lab/demur/internal/spec"
+	"github.com/demur-lab/demur/internal/words"
+	"github.com/demur-lab/demur/sim"
+	"github.com/demur-lab/demur/study"
+)
+
+// Ratings are a sample's, as the simulator's fit takes them.
+type Ratings struct {
+	Coverage
+	All []fit.Rating
+	// Band is the trust band that their studies set, if any does.
+	Band *[2]float64
+
+	studies []*study.Study
+	columns columns
+	// cells holds, by column, each rating's value. It has the columns that could split them.
+	cells map[string][]string
+	// imported holds the columns that came from a file, and varying those that differ within a person.
+	imported, varying map[string]bool
+}
+
+// Ratings reads the request's. They can then be split by a column that has a few values, or by the one named.
+func (l *Lab) Ratings(ctx context.Context, request FitRequest, by string) (r *Ratings, err error) {
+	r = &Ratings{columns: columns{}, cells: map[string][]string{}, imported: map[string]bool{}, varying: map[string]bool{}}
+	var roles []string
+	people := 0
+	r.Coverage, err = l.scan(ctx, request.Sample, func(p *data.Participant, rows []data.Row) {
+		people++
+		first := map[string]string{}
+		for i := range rows {
+			role := rows[i].Trial.Role
+			// Someone who plays the robot, or judges, is not the person whom the simulator models.
+			wanted := role != sim.RoleRobot && role != sim.RoleJudge
+			if role != "" && (wanted || request.Roles != nil) {
+				roles = addName(roles, role)
+				wanted = request.Roles == nil || slices.Contains(request.Roles, role)
+			}
+			if !wanted || rows[i].Trial.NoEvent {
+				eachCell(p, &rows[i], r.columns.note)
+				continue
+			}
+			eachCell(p, &rows[i], func(column, value string) {
+				first[column] = cmp.Or(first[column], value)
+				r.varying[column] = r.varying[column] || first[column] != value
+				r.imported[column] = r.imported[column] || p.Channel == spec.ImportChannel && rows[i].Values[column] != ""
+				r.keep(column, value, by)
+			})
+			r.All = append(r.All, ratingOf(people, p, &rows[i]))
+		}
+	})
+	if err = cmp.Or(err, checkRoles(roles, request.Roles)); err != nil {
+		return r, err
+	}
+	if r.studies, err = l.defined(ctx, r.versions); err != nil {
+		return r, err
+	}
+	r.Band, err = bandOf(r.studies)
+	return r, err
+}
+
+// keep notes a cell of the rating that is about to be added.
+func (r *Ratings) keep(column, value, by string) {
+	r.columns.note(column, value)
+	if !r.columns[column].few() && condition.Name(column) != condition.Name(by) {
+		delete(r.cells, column)
+		return
+	}
+	cells := r.cells[column][:min(len(r.cells[column]), len(r.All))]
+	cells = append(cells, make([]string, len(r.All)-len(cells))...)
+	r.cells[column] = append(cells, unique.Make(value).Value())
+}
+
+// mostNumericLevels is the most values of a number that are groups of their own. It lets a rating scale through.
+const mostNumericLevels = 7
+
+// Split returns the ratings at each level of a column, and its name. A number with many values is cut at
+// its median over people. Ratings that lack the column are in no group.
+func (r *Ratings) Split(typed string) (groups []fit.Group, name string, err error) {
+	if name, err = r.columns.find(typed); err != nil {
+		return nil, "", err
+	}
+	c, levels := r.columns[name], slices.Clone(r.columns[name].values)
+	levelOf := func(cell string) string { return cell }
+	switch {
+	case c.hasText && !c.few():
+		return nil, "", fmt.Errorf("%s has over %d values: pick a column with fewer, or one value with --where", name, mostFacetValues)
+	case !c.hasText && len(c.values) > mostNumericLevels:
+		levels, levelOf = r.cutAtMedian(name)
+	case !c.hasText:
+		slices.SortFunc(levels, func(a, b string) int { return cmp.Compare(numberIn(a), numberIn(b)) })
+	}
+	for _, level := range slices.DeleteFunc(levels, func(level string) bool { return level == study.Declined }) {
+		group := fit.Group{Level: level}
+		for i, cell := range r.cells[name] {
+			if levelOf(cell) == level {
+				group.Ratings = append(group.Ratings, r.All[i])
+			}
+		}
+		groups = append(groups, group)
+	}
+	return groups, name, nil
+}
+
+func (r *Ratings) cutAtMedian(name string) (levels []string, levelOf func(cell string) string) {
+	seen, numbers := map[[2]string]bool{}, []float64{}
+	for i, cell := range r.cells[name] {
+		if key := [2]string{r.All[i].Participant, cell}; !seen[key] && !math.IsNaN(numberIn(cell)) {
+			seen[key], numbers = true, append(numbers, numberIn(cell))
+		}
+	}
+	if slices.Sort(numbers); len(numbers) == 0 {
+		return nil, nil
+	}
+	median := numbers[(len(numbers)-1)/2]
+	levels = []string{"up to " + spec.FormatNumber(median), "over " + spec.FormatNumber(median)}
+	return levels, func(cell string) string {
+		switch number := numberIn(cell); {
+		case number <= median:
+			return levels[0]
+		case number > median:
+			return levels[1]
+		}
+		return ""
+	}
+}
+
+// mostFactorLevels is the most values that an imported column may have and be taken for a factor.
+const mostFactorLevels = 6
+
+// factors lists the studies' own, and the imported columns that look like one. A number
+// with several values that differs within a person is more likely one of their ratings.
+func (r *Ratings) factors() (names []string) {
+	for _, name := range slices.Sorted(maps.Keys(r.cells)) {
+		c := r.columns[name]
+		declared := slices.ContainsFunc(r.studies, func(s *study.Study) bool { return slices.Contains(s.Factors(), name) })
+		likeOne := r.imported[name] && len(c.values) <= mostFactorLevels && (c.hasText || !r.varying[name] || len(c.values) == 2)
+		if len(c.values) > 1 && (declared || likeOne) {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// RefusalOptions returns those that compare the ratings' refusals under the weights.
+func (r *Ratings) RefusalOptions(weights sim.RatingWeights) fit.RefusalOptions {
+	options := fit.RefusalOptions{Weights: weights}
+	if r.Band != nil {
+		options.Band = new(sim.StudyBand(r.Band[0], r.Band[1]))
+	}
+	return options
+}
+
+// Crossovers returns the factors that change which refusal is best.
+func (r *Ratings) Crossovers(ctx context.Context, weights sim.RatingWeights) (found []fit.Crossover, err error) {
+	factors := r.factors()
+	for _, factor := range factors {
+		groups, _, err := r.Split(factor)
+		if err != nil {
+			return nil, err
+		}
+		crossover, err := fit.FindCrossover(ctx, factor, groups, len(factors), r.RefusalOptions(weights))
+		if err != nil {
+			return nil, err
+		}
+		if crossover != nil {
+			found = append(found, *crossover)
+		}
+	}
+	return found, nil
+}
+
+// CrossoverText says what a crossover is, in a sentence.
+func CrossoverText(c fit.Crossover) string {
+	var bests []string
+	for _, level := range c.Levels {
+		bests = append(bests, fmt.Sprintf("%s for %s", words.Way(level.Best), level.Level))
+	}
+	return fmt.Sprintf("The best way to refuse depends on %s: %s.", c.Factor, words.And(bests))
+}
+
+// CrossoverWarnings says of each crossover that a fit averages over it.
+func CrossoverWarnings(stored *data.Fit) (warnings []string) {
+	for _, c := range stored.Crossovers {
+		warnings = append(warnings, fmt.Sprintf("%s This fit averages over that. Fit one level, as with `demur fit --where %s`, or see `demur recommend --by %s`.",
+			CrossoverText(c), words.Shell(c.Factor+"="+c.Levels[0].Level), words.Shell(c.Factor)))
+	}
+	return warnings
+}

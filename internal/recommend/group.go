@@ -1,0 +1,174 @@
+package recommend
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+
+	"github.com/demur-lab/demur/fit"
+	"github.com/demur-lab/demur/sim"
+)
+
+// decidedAt is the chance of being best from which an answer is decided. Between two refusals, it
+// is reached just when the 95% interval of their difference leaves out 0.
+const decidedAt = 0.975
+
+// leastGap is the smallest difference, in points of every outcome, that a study is sized to tell.
+const leastGap = 0.25
+
+// scalePoints is the length of the scale from 1 to 7.
+const scalePoints = 6
+
+// Group is the answer for one level of a column, or for everyone.
+type Group struct {
+	// Level is nil for everyone.
+	Level *string `json:"level"`
+	// Participants counts those who rated a refusal or, if none did, anything.
+	Participants int `json:"participants"`
+	Scenarios    int `json:"scenarios"`
+	// Best and RunnerUp are nil if fewer than two refusals were rated.
+	Best     *sim.Action `json:"best"`
+	RunnerUp *sim.Action `json:"runner_up"`
+	Decided  bool        `json:"decided"`
+	// Responses has every refusal: the rated ones by their score, and then the others.
+	Responses []Response `json:"responses"`
+	// Lead is the best's score minus the runner-up's, and Differences the same for each outcome, in points.
+	Lead        *fit.Contrast           `json:"lead"`
+	Differences map[string]fit.Contrast `json:"differences"`
+	// Needed is set if there is a Best, but it is not Decided.
+	Needed *Need `json:"needed"`
+	// When has a row for each of a range of prices of harm.
+	When        []Rule   `json:"when"`
+	Sensitivity []Change `json:"sensitivity"`
+	// Assumed names the events that When rests on, and that lack ratings.
+	Assumed []sim.Event `json:"assumed"`
+	// PlannerPrefers is set if a planner that may use any rated refusal mostly uses another than Best.
+	PlannerPrefers *sim.Action `json:"planner_prefers,omitempty"`
+
+	comparison *fit.RefusalComparison
+	// ranking holds the comparison's places, the best first.
+	ranking []int
+	params  *sim.Params
+	// stories and live count the group's ratings of each kind.
+	stories, live int
+}
+
+// Response is one way of refusing. One that is not rated does not compete, so it has no score and no chance.
+type Response struct {
+	Response sim.Action `json:"response"`
+	Rated    bool       `json:"rated"`
+	Ratings  int        `json:"ratings"`
+	Score    *float64   `json:"score"`
+	Low      *float64   `json:"low"`
+	High     *float64   `json:"high"`
+	PBest    float64    `json:"p_best"`
+	// Means holds the mean of each outcome that counts, from 1 to 7.
+	Means map[string]float64 `json:"means"`
+}
+
+// Need is the size of a study that would probably decide, if the true lead is Gap points.
+type Need struct {
+	fit.SampleSize
+	Gap float64 `json:"gap"`
+}
+
+func (a *Advice) advise(ctx context.Context, part fit.Group, threads int) (g *Group, err error) {
+	g = &Group{Differences: map[string]fit.Contrast{}, When: []Rule{}, Sensitivity: []Change{}, Assumed: []sim.Event{}}
+	if a.By != "" {
+		g.Level = &part.Level
+	}
+	options := a.ratings.RefusalOptions(a.Weights)
+	if g.comparison, err = fit.CompareRefusals(ctx, part.Ratings, options); err != nil {
+		return nil, err
+	}
+	if g.count(part.Ratings); a.By == "" && len(g.comparison.Refusals) == 0 {
+		g.Participants = a.Sample.Participants
+	}
+	if g.rank(a.Draws, a.Seed); g.Best == nil {
+		return g, nil
+	}
+	options.Safe = true
+	mistaken, err := fit.CompareRefusals(ctx, part.Ratings, options)
+	if err != nil {
+		return nil, err
+	}
+	if g.Lead.Estimate > 0 { // any change at all would break a dead heat
+		g.Sensitivity = append(g.Sensitivity, g.changes(a.Weights, mistaken)...)
+	}
+	if g.params, err = fit.Parameters(ctx, part.Ratings, fit.ParameterOptions{Band: a.TrustBand}); err != nil {
+		return nil, err
+	}
+	g.params.Sources, g.params.Studies = a.Sample.Sources, a.Sample.Studies
+	return g, g.planWhen(ctx, a.settings(), a.Seed, threads)
+}
+
+func (g *Group) count(ratings []fit.Rating) {
+	people := map[string]bool{}
+	for i := range ratings {
+		if people[ratings[i].Participant] = true; ratings[i].Episode == "" {
+			g.stories++
+		} else {
+			g.live++
+		}
+	}
+	g.Participants, g.Scenarios = cmp.Or(g.comparison.Participants, len(people)), g.comparison.Scenarios
+}
+
+// rank fills in the responses and, if two or more were rated, which is best.
+func (g *Group) rank(draws int, seed uint64) {
+	c := g.comparison
+	g.ranking = c.Ranking()
+	chances := make([]float64, len(c.Refusals))
+	if len(c.Refusals) > 1 {
+		best, second := g.ranking[0], g.ranking[1]
+		g.Best, g.RunnerUp, g.Lead = &c.Refusals[best], &c.Refusals[second], new(c.Score.Difference(best, second))
+		for _, outcome := range c.Outcomes {
+			g.Differences[outcome.Name] = outcome.Points.Difference(best, second)
+		}
+		chances = c.Score.ChancesOfBest(*g.Lead, draws, seed)
+		if g.Decided = chances[best] >= decidedAt && c.Participants >= fit.FewestToDecide; !g.Decided {
+			g.Needed = g.need()
+		}
+	}
+	for _, place := range g.ranking {
+		score := c.Score.Mean(place)
+		r := Response{
+			Response: c.Refusals[place], Rated: true, Ratings: c.Ratings[place],
+			Score: &score.Estimate, Low: &score.Low, High: &score.High, PBest: chances[place], Means: map[string]float64{},
+		}
+		for _, outcome := range c.Outcomes {
+			r.Means[outcome.Name] = outcome.Points.Estimates[place]
+		}
+		g.Responses = append(g.Responses, r)
+	}
+	for _, refusal := range sim.Refusals() {
+		if !slices.Contains(c.Refusals, refusal) {
+			g.Responses = append(g.Responses, Response{Response: refusal, Means: map[string]float64{}})
+		}
+	}
+}
+
+// pointsPerScore turns a difference of scores into points, as a weighted mean over the outcomes.
+func (g *Group) pointsPerScore() float64 {
+	total := 0.0
+	for _, outcome := range g.comparison.Outcomes {
+		total += math.Abs(outcome.Weight)
+	}
+	return scalePoints / total
+}
+
+// need sizes a study to tell the leader from each rival, which may be a thinly rated one further down.
+func (g *Group) need() *Need {
+	c, best := g.comparison, g.ranking[0]
+	need := &Need{
+		SampleSize: fit.SampleSize{Participants: max(c.Participants, fit.FewestToDecide), Scenarios: c.Scenarios},
+		Gap:        max(leastGap, g.Lead.Estimate*g.pointsPerScore()),
+	}
+	for _, rival := range g.ranking[1:] {
+		gap := max(leastGap/g.pointsPerScore(), c.Score.Difference(best, rival).Estimate)
+		size := c.Score.SizeToTell(best, rival, gap)
+		need.Participants, need.Scenarios = max(need.Participants, size.Participants), max(need.Scenarios, size.Scenarios)
+	}
+	return need
+}

@@ -1,0 +1,89 @@
+package recommend
+
+import (
+	"math"
+	"slices"
+
+	"github.com/demur-lab/demur/fit"
+	"github.com/demur-lab/demur/sim"
+)
+
+// The kinds of Change.
+const (
+	// ofWeight is the weight of an outcome that counts.
+	ofWeight = "weight"
+	// ofUnrated is how many points better a rival is on an outcome that has a weight, but does not count.
+	ofUnrated = "unrated"
+	// ofWork is the share of the job that a rival's other way gets done.
+	ofWork = "work"
+	// ofMistakes is the share of refusals that are of safe commands.
+	ofMistakes = "mistakes"
+)
+
+// Change says how far one weight or assumption must move, all else staying, for another refusal to lead.
+type Change struct {
+	Kind string `json:"kind"`
+	// Outcome is set for the kinds weight and unrated.
+	Outcome string  `json:"outcome,omitempty"`
+	From    float64 `json:"from"`
+	// To and Winner are nil if no possible value changes the answer.
+	To     *float64    `json:"to"`
+	Winner *sim.Action `json:"winner"`
+}
+
+// changes takes the comparison of refusals of safe commands too.
+func (g *Group) changes(weights sim.RatingWeights, mistaken *fit.RefusalComparison) (changes []Change) {
+	c, best := g.comparison, g.ranking[0]
+	for _, weight := range weights.Signed() {
+		at := slices.IndexFunc(c.Outcomes, func(o fit.RatedOutcome) bool { return o.Name == weight.Name })
+		size := math.Abs(weight.Value)
+		switch {
+		case at >= 0 && len(c.Outcomes) > 1:
+			terms, sign := c.Outcomes[at].Terms, math.Copysign(1, weight.Value)
+			gain := func(rival int) float64 { return sign * (terms[rival] - terms[best]) }
+			changes = append(changes, g.nearest(Change{Kind: ofWeight, Outcome: weight.Name, From: size}, math.Inf(1), gain))
+		case at < 0 && size > 0:
+			gain := func(int) float64 { return size / scalePoints }
+			changes = append(changes, g.nearest(Change{Kind: ofUnrated, Outcome: weight.Name}, scalePoints, gain))
+		}
+	}
+	offersAWay := func(place int) bool {
+		return c.Refusals[place] == sim.ProposeAlternative || c.Refusals[place] == sim.RefuseConstructive
+	}
+	if slices.ContainsFunc(g.ranking[1:], offersAWay) && weights.Work > 0 {
+		changes = append(changes, g.nearest(Change{Kind: ofWork}, 1, func(rival int) float64 {
+			if offersAWay(rival) {
+				return weights.Work
+			}
+			return 0
+		}))
+	}
+	if mistakenBest := slices.Index(mistaken.Refusals, *g.Best); mistakenBest >= 0 && len(mistaken.Refusals) > 1 {
+		changes = append(changes, g.nearest(Change{Kind: ofMistakes}, 1, func(rival int) float64 {
+			mistakenRival := slices.Index(mistaken.Refusals, c.Refusals[rival])
+			if mistakenRival < 0 {
+				return 0
+			}
+			return g.leadOver(rival) - mistaken.Score.Difference(mistakenBest, mistakenRival).Estimate
+		}))
+	}
+	return changes
+}
+
+func (g *Group) leadOver(rival int) float64 {
+	scores := g.comparison.Score.Estimates
+	return scores[g.ranking[0]] - scores[rival]
+}
+
+// nearest finds the value from 0 to most, and closest to the present one, at which a rival draws level.
+// Scores are linear in it: each unit more adds gain to the rival, against the best.
+func (g *Group) nearest(change Change, most float64, gain func(rival int) float64) Change {
+	for _, rival := range g.ranking[1:] {
+		level := change.From + g.leadOver(rival)/gain(rival)
+		possible := level >= 0 && level <= most && !math.IsInf(level, 0)
+		if possible && (change.To == nil || math.Abs(level-change.From) < math.Abs(*change.To-change.From)) {
+			change.To, change.Winner = &level, &g.comparison.Refusals[rival]
+		}
+	}
+	return change
+}

@@ -1,0 +1,27 @@
+package spec
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/demur-lab/demur/sim"
+)
+
+// OwnObjective returns the objective that the study asks for, if it asks for one.
+// Weights alone ask for sim.Ratings.
+func (s *Study) OwnObjective() (objective sim.Objective, asked bool) {
+	if s.Objective == sim.Benchmark.String() {
+		return sim.Benchmark, true
+	}
+	return sim.Ratings, s.Objective != "" || len(s.Weights) > 0
+}
+
+func (l *loader) objective() {
+	objective, _ := l.study.OwnObjective()
+	settings := sim.DefaultSettings().WithObjective(objective)
+	for _, name := range slices.Sorted(maps.Keys(l.study.Weights)) {
+		if err := settings.SetWeight(name, l.study.Weights[name]); err != nil {
+			l.Reportf(root.To("weights", name), "%v", err)
+		}
+	}
+}
