@@ -2,17 +2,23 @@ package data
 
 import (
 	"context"
+	"encoding/json"
 
 	"github.com/demur-lab/demur/sim"
 	"github.com/demur-lab/demur/study"
 )
 
 // LockWith is Lock, and also pins parameter sets to the version: the study's own under the
-// empty name, and the others as in study.Study.ParamSets. Earlier pins stay as they are.
-func (s *Store) LockWith(ctx context.Context, frozen *study.Study, sets map[string]*sim.Params) (locked Version, err error) {
+// empty name, and the others as in study.Study.ParamSets. formulas are as in
+// Version. Those and the pins of an earlier lock stay as they are.
+func (s *Store) LockWith(ctx context.Context, frozen *study.Study, sets map[string]*sim.Params, formulas map[string]string) (locked Version, err error) {
+	written, err := json.Marshal(formulas)
+	if err != nil {
+		return locked, err
+	}
 	err = s.write(ctx, func(t *tx) error {
 		id := t.studyVersion(frozen).id
-		t.exec("UPDATE studies SET locked_at = ? WHERE id = ? AND locked_at IS NULL", stamp(t.now), id)
+		t.exec("UPDATE studies SET locked_at = ?, formulas = ? WHERE id = ? AND locked_at IS NULL", stamp(t.now), string(written), id)
 		for name, params := range sets {
 			t.exec("INSERT INTO pins VALUES (?, ?, ?) ON CONFLICT DO NOTHING", id, name, t.paramsID(params))
 		}

@@ -2,6 +2,7 @@ package data
 
 import (
 	"context"
+	"encoding/json"
 	"time"
 
 	"github.com/demur-lab/demur/study"
@@ -18,6 +19,9 @@ type Version struct {
 	Created   time.Time
 	// Locked is zero unless this version was frozen.
 	Locked time.Time
+	// Formulas holds, by name, each analysis that left its random terms to demur, as it was
+	// locked. One is empty if only the data could tell.
+	Formulas map[string]string
 	// Imported is true if the ratings came from a file, so there is no definition.
 	Imported bool
 	// Sessions counts this version's sessions by source.
@@ -43,20 +47,23 @@ func (t *tx) addVersion(name, hash, designKey string, definition *string) Versio
 
 func (t *tx) versions() (versions []Version) {
 	var v Version
-	var created, locked string
+	var created, locked, formulas string
 	var source study.Source
 	var sessions int
-	t.get(`SELECT studies.id, name, version, hash, design_key, created_at, coalesce(locked_at, ''), definition IS NULL, coalesce(source, ''), count(source)
+	t.get(`SELECT studies.id, name, version, hash, design_key, created_at, coalesce(locked_at, ''), coalesce(formulas, 'null'),
+		definition IS NULL, coalesce(source, ''), count(source)
 		FROM studies LEFT JOIN sessions ON study_id = studies.id GROUP BY studies.id, source ORDER BY studies.id`,
 	).each(func() {
 		if len(versions) == 0 || versions[len(versions)-1].id != v.id {
 			v.Created, v.Locked, v.Sessions = unstamp(created), unstamp(locked), map[study.Source]int{}
+			v.Formulas = nil
+			t.fail(json.Unmarshal([]byte(formulas), &v.Formulas))
 			versions = append(versions, v)
 		}
 		if sessions > 0 {
 			v.Sessions[source] = sessions
 		}
-	}, &v.id, &v.Name, &v.Number, &v.Hash, &v.DesignKey, &created, &locked, &v.Imported, &source, &sessions)
+	}, &v.id, &v.Name, &v.Number, &v.Hash, &v.DesignKey, &created, &locked, &formulas, &v.Imported, &source, &sessions)
 	return versions
 }
 
@@ -86,7 +93,7 @@ func (s *Store) Study(ctx context.Context, name string, version int) (*study.Stu
 // Lock freezes the study's version, storing it if it is new. Locking it again
 // keeps the first time.
 func (s *Store) Lock(ctx context.Context, frozen *study.Study) (Version, error) {
-	return s.LockWith(ctx, frozen, nil)
+	return s.LockWith(ctx, frozen, nil, nil)
 }
 
 // Counts are the people of a study of whom the store holds nothing else.

@@ -12,6 +12,9 @@ import (
 type EffectsOptions struct {
 	// Outcome is the column of numbers, and By that of the groups.
 	Outcome, By string
+	// Units names the columns of people and stories. Independent ignores that they repeat.
+	Units       Units
+	Independent bool
 	// Draws is the size of the bootstrap for Hedges' g: 2,000 if 0, and none if negative.
 	Draws int
 	Seed  uint64
@@ -30,8 +33,8 @@ const (
 // Effects describes each group, and gives a one-way ANOVA and, for each pair of
 // groups, Welch's test and Hedges' g with a BCa interval.
 //
-// The tests treat rows as independent. If a column participant shows that they are
-// not, a warning gives the mixed model, and the bootstrap draws whole participants.
+// Where people or stories repeat, the tests and intervals come from a linear mixed model
+// instead, with the random terms of [CompleteFormula].
 func Effects(ctx context.Context, frame Frame, options EffectsOptions) (*GroupEffects, error) {
 	draws := cmp.Or(options.Draws, effectsDraws)
 	if draws > 0 && draws < fewestEffectsDraws || draws > mostEffectsDraws {
@@ -41,7 +44,7 @@ func Effects(ctx context.Context, frame Frame, options EffectsOptions) (*GroupEf
 	if err != nil {
 		return nil, err
 	}
-	e := &GroupEffects{Pairs: []GroupPair{}, Interval: "none", Warnings: []string{}}
+	e := &GroupEffects{Pairs: []GroupPair{}, Method: methodIndependent, Interval: "none", Warnings: []string{}}
 	if options.Summary {
 		if err := e.readSummaries(t, options); err != nil {
 			return nil, err
@@ -54,7 +57,14 @@ func Effects(ctx context.Context, frame Frame, options EffectsOptions) (*GroupEf
 	if err != nil {
 		return nil, err
 	}
-	if e.compare(); draws > 0 && len(e.Pairs) > 0 {
+	e.compare()
+	byModel, err := e.allowForRepeats(ctx, frame, sample, options)
+	if err != nil {
+		return nil, err
+	}
+	if draws > 0 && byModel {
+		e.modelIntervals()
+	} else if draws > 0 && len(e.Pairs) > 0 {
 		if err := e.bootstrap(ctx, sample, draws, options.Seed); err != nil {
 			return nil, err
 		}

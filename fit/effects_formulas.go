@@ -42,7 +42,7 @@ func oneWayANOVA(groups []GroupSummary) ANOVA {
 	for _, g := range groups {
 		n, sum = n+g.N, sum+float64(g.N)*(g.Mean-origin)
 	}
-	a := ANOVA{DF1: len(groups) - 1, DF2: n - len(groups)}
+	a := ANOVA{DF1: len(groups) - 1, DF2: float64(n - len(groups))}
 	for _, g := range groups {
 		distance := g.Mean - origin - sum/float64(n)
 		a.SSBetween += float64(g.N) * distance * distance
@@ -51,7 +51,7 @@ func oneWayANOVA(groups []GroupSummary) ANOVA {
 	if a.DF1 == 0 || a.DF2 == 0 {
 		return a
 	}
-	df1, df2, total := float64(a.DF1), float64(a.DF2), a.SSBetween+a.SSWithin
+	df1, df2, total := float64(a.DF1), a.DF2, a.SSBetween+a.SSWithin
 	within := a.SSWithin / df2
 	f := a.SSBetween / df1 / within
 	a.F, a.P = defined(f), defined(upperF(f, df1, df2))

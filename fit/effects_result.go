@@ -8,12 +8,16 @@ type GroupEffects struct {
 	N       int    `json:"n"`
 	Dropped int    `json:"dropped"` // rows with no outcome or no group
 
+	// Method says how the tests were made: "independent", or "mixed" with the model's Formula.
+	Method  string `json:"method"`
+	Formula string `json:"formula,omitempty"`
+
 	Groups []GroupSummary `json:"groups"` // in sort order
 	ANOVA  ANOVA          `json:"anova"`
 	Pairs  []GroupPair    `json:"pairs"`
 
 	// Interval says how the intervals of g were found: "bca_rows", "bca_participants",
-	// "normal" or "none". Draws is the size of the bootstrap.
+	// "mixed", "normal" or "none". Draws is the size of the bootstrap.
 	Interval string `json:"interval"`
 	Draws    int    `json:"draws"`
 	// Warnings each name a trouble and its remedy.
@@ -31,11 +35,11 @@ type GroupSummary struct {
 	Median *float64 `json:"median"` // nil from summaries
 }
 
-// ANOVA is a one-way analysis of variance.
+// ANOVA is a one-way analysis of variance. A mixed model gives F, DF2 and P.
 type ANOVA struct {
 	F            *float64 `json:"f"`
 	DF1          int      `json:"df1"`
-	DF2          int      `json:"df2"`
+	DF2          float64  `json:"df2"`
 	P            *float64 `json:"p"`
 	EtaSquared   *float64 `json:"eta_squared"`
 	OmegaSquared *float64 `json:"omega_squared"`
@@ -43,7 +47,7 @@ type ANOVA struct {
 	SSWithin     float64  `json:"ss_within"`
 }
 
-// GroupPair is Welch's test of group A minus group B, and the size of that effect.
+// GroupPair is the test of group A minus group B, and the size of that effect.
 type GroupPair struct {
 	A          string   `json:"a"`
 	B          string   `json:"b"`

@@ -5,11 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"regexp"
 	"slices"
 
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/demur-lab/demur/fit/internal/design"
+	"github.com/demur-lab/demur/fit/internal/formula"
 	"github.com/demur-lab/demur/fit/internal/table"
 )
 
@@ -62,6 +63,9 @@ type groupedRows struct {
 	values       []float64
 	groups       []int
 	participants []int // nil unless someone has several rows; −1 if not known
+	people       int
+	units        foundUnits
+	formula      string // of the fixed part
 }
 
 func (e *GroupEffects) readRows(t *table.Table, options EffectsOptions) (*groupedRows, error) {
@@ -98,15 +102,13 @@ func (e *GroupEffects) readRows(t *table.Table, options EffectsOptions) (*groupe
 	if warning := strayWarning(sample.values); warning != "" {
 		e.warn("%s", warning)
 	}
-	if who, _ := t.Find("participant"); who.Name != by.Name {
-		var people int
-		if sample.participants, people = repeatedIDs(t, "participant", rows); people == 1 {
-			e.warn("Repeated measures: all %d rows come from one participant, so these tests speak of that person alone. Collect more.", len(rows))
-		} else if people > 1 {
-			e.warn("Repeated measures: the %d rows come from %d participants, but F and t treat them as independent, so these tests may be too generous. "+
-				"Run `demur model` on the same data with --formula '%s' --family %s.", len(rows), people, mixedFormulaFor(t, rows, outcome, by), familyFor(sample.values))
-		}
+	if sample.units, err = options.Units.find(t, rows, []string{outcome.Name, by.Name}); err != nil {
+		return nil, err
 	}
+	if who := sample.units.Participant; who != "" && who != by.Name {
+		sample.participants, sample.people = repeatedIDs(t, who, rows)
+	}
+	sample.formula = formula.Quote(outcome.Name) + " ~ " + design.AsFactor(by)
 	return sample, nil
 }
 
@@ -120,46 +122,4 @@ func summariseGroup(level string, sorted []float64) GroupSummary {
 		g.SD = new(0.0) // exactly, where rounding would leave a little
 	}
 	return g
-}
-
-var bareColumnName = regexp.MustCompile(`^\pL[\pL\d_.]*$`)
-
-func mixedFormulaFor(t *table.Table, rows []int, outcome, by table.Column) string {
-	quote := func(name string) string {
-		if bareColumnName.MatchString(name) {
-			return name
-		}
-		return "`" + name + "`"
-	}
-	term := quote(by.Name)
-	if by.Numeric() {
-		term = "factor(" + term + ")"
-	}
-	formula := quote(outcome.Name) + " ~ " + term + " + (1 | participant)"
-	if vignette, _ := t.Find("vignette"); vignette.Name != by.Name {
-		if codes, count := repeatedIDs(t, "vignette", rows); count > 1 {
-			formula += " + (1 | vignette)"
-			_, groups := by.Levels(rows, label)
-			cells := map[[2]int]bool{}
-			for i, code := range codes {
-				cells[[2]int{code, groups[i]}] = true
-			}
-			// The effect can vary by scenario only if scenarios recur across groups.
-			if count < len(cells) && len(cells) < len(rows) {
-				formula += " + (1 | vignette:" + quote(by.Name) + ")"
-			}
-		}
-	}
-	return formula
-}
-
-// familyFor takes whole numbers within 0 to 10 for the points of a rating scale.
-func familyFor(sorted []float64) string {
-	switch {
-	case slices.ContainsFunc(sorted, func(y float64) bool { return y != math.Round(y) || y < 0 || y > 10 }):
-		return "gaussian"
-	case sorted[len(sorted)-1] <= 1:
-		return "binomial"
-	}
-	return "ordinal"
 }

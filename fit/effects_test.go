@@ -57,7 +57,7 @@ func mustEffects(t *testing.T, frame fit.Frame, options fit.EffectsOptions) *fit
 
 func effectsFor(t *testing.T, frame fit.Frame, formula string) *fit.GroupEffects {
 	outcome, by, _ := strings.Cut(formula, " ~ ")
-	return mustEffects(t, frame, fit.EffectsOptions{Outcome: outcome, By: by, Draws: -1})
+	return mustEffects(t, frame, fit.EffectsOptions{Independent: true, Outcome: outcome, By: by, Draws: -1})
 }
 
 func TestANOVAMatchesR(t *testing.T) {
@@ -73,8 +73,8 @@ func TestANOVAMatchesR(t *testing.T) {
 			}
 		}](t, expected).ANOVA
 		got := effectsFor(t, frame, want.Formula).ANOVA
-		if [2]int{got.DF1, got.DF2} != want.DF {
-			t.Errorf("df = %d, %d, want %v", got.DF1, got.DF2, want.DF)
+		if [2]int{got.DF1, int(got.DF2)} != want.DF {
+			t.Errorf("df = %d, %g, want %v", got.DF1, got.DF2, want.DF)
 		}
 		sameDigits(t, "between", &got.SSBetween, want.Squares[0])
 		sameDigits(t, "within", &got.SSWithin, want.Squares[1])
@@ -152,7 +152,7 @@ func TestBCaMatchesBoot(t *testing.T) {
 		if want.Unit == "rows" {
 			frame.Columns = slices.DeleteFunc(frame.Columns, func(c fit.Column) bool { return c.Name == "participant" })
 		}
-		options := fit.EffectsOptions{Outcome: "y", By: want.By, Draws: 50_000}
+		options := fit.EffectsOptions{Outcome: "y", By: want.By, Draws: 50_000, Independent: true}
 		e := mustEffects(t, frame, options)
 		if e.Interval != "bca_"+want.Unit {
 			t.Errorf("interval = %s, want one over %s", e.Interval, want.Unit)
@@ -190,10 +190,10 @@ func TestEffectsWarnings(t *testing.T) {
 		levels(21):  {"Many levels", `"a":"2","b":"10"`},
 		levels(101): {"Too many levels", `"pairs":[]`},
 
-		"participant,vignette,g,y;p,v,a,1;p,w,b,2;q,w,a,3":         {"'y ~ g + (1 | participant) + (1 | vignette)' --family ordinal", "bca_participants"},
-		"participant,vignette,g,y;p,v,a,1;p,v,b,2;q,w,a,3;r,w,a,4": {"(1 | vignette) + (1 | vignette:g)'"},
+		"participant,vignette,g,y;p,v,a,1;p,w,b,2;q,w,a,3":         {`"y ~ g + (1 | participant) + (1 | vignette)"`, `"method":"mixed"`},
+		"participant,vignette,g,y;p,v,a,1;p,v,b,2;q,w,a,3;r,w,a,4": {"(1 | vignette) + (1 | vignette:g)"},
 		"participant,g,y;p,1,0.5;p,2,2;,1,3":                       {"that person alone"},
-		"participant,g,y;p,1,0.5;p,2,2;q,1,3":                      {"'y ~ factor(g) + (1 | participant)' --family gaussian"},
+		"participant,g,y;p,1,0.5;p,2,2;q,1,3":                      {`"y ~ factor(g) + (1 | participant)"`, "bca_participants"},
 		"participant,g,y;p,a,1;q,a,2;r,b,3;s,b,5":                  {"bca_rows"},
 	} {
 		e := mustEffects(t, parseFrame(t, data), fit.EffectsOptions{Outcome: "y", By: "g", Draws: 200})
@@ -247,7 +247,7 @@ func TestUndefinedEffectsAndReliabilitiesAreExplained(t *testing.T) {
 			}
 		}
 		e := mustEffects(t, frame, fit.EffectsOptions{Outcome: "y", By: "g", Draws: 200})
-		check(e, e.Warnings, "One level", "Group of one", "Zero variance", "No interval")
+		check(e, e.Warnings, "One level", "Group of one", "Zero variance", "No interval", "No tests")
 		c := mustAlpha(t, frame, fit.AlphaOptions{Items: []string{"y", "z", "w"}})
 		check(c, c.Warnings, "Zero variance", "Constant item", "Opposed item")
 		if a, err := fit.ICC(frame, fit.ICCOptions{Outcome: "y", Target: "g", Rater: "participant"}); err == nil {

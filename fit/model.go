@@ -16,6 +16,9 @@ import (
 type ModelOptions struct {
 	// Formula is in R's notation, such as "I(trust >= 5) ~ action * factor(risky)".
 	Formula string
+	// AutoRandom adds the random terms that the data's structure calls for, as [CompleteFormula] does.
+	AutoRandom bool
+	Units      Units
 	// Family is "ordinal" (cumulative logit), "gaussian" or "binomial" (logit).
 	Family string
 	// Reference maps a column to its reference level. The default is the first
@@ -23,9 +26,12 @@ type ModelOptions struct {
 	Reference map[string]string
 	// ML fits a gaussian mixed model by maximum likelihood, and not by REML.
 	ML bool
+	// Wald gives a logit mixed model R's z and χ² tests, in place of t and F.
+	Wald bool
 
-	// Tests asks for a test of each fixed term, which costs a refit for each.
-	Tests bool
+	// FTests asks for an F test of each fixed term. Tests also asks for a likelihood
+	// ratio, which costs a refit for each.
+	FTests, Tests bool
 	// Against is the formula of a model nested in this one, for a likelihood-ratio
 	// test on the same rows.
 	Against string
@@ -38,6 +44,8 @@ type ModelOptions struct {
 	// SESOI is the smallest effect size of interest, on the scale of the means. If
 	// it is set, each contrast is tested for lying within ±SESOI.
 	SESOI float64
+	// Planned are hypotheses to test. [AdjustPlanned] corrects them over several models.
+	Planned []Hypothesis
 }
 
 const (
@@ -46,27 +54,28 @@ const (
 	familyBinomial = "binomial"
 )
 
-// Model fits a regression with treatment contrasts, as R's clm, lm and glm do, or
+// Model fits a regression as R's clm, lm and glm do, or
 // with random effects as clmm, lmer and glmer do. It drops rows with a missing value.
 func Model(ctx context.Context, frame Frame, options ModelOptions) (*Regression, error) {
 	if err := options.check(); err != nil {
 		return nil, err
 	}
-	d, err := newDesign(frame, options)
+	d, structure, err := designFor(ctx, frame, options)
 	if err != nil {
 		return nil, err
 	}
-	m, err := fitDesign(ctx, d, options.Family, options.ML)
+	m, err := fitDesign(ctx, d, options)
 	if err != nil {
 		return nil, err
 	}
-	m.warnOfRepeats()
+	m.review(structure, options.AutoRandom)
 	if warning := strayWarning(d.Variables[0].Numbers); warning != "" {
 		m.warn("%s", warning)
 	}
 	if err := m.means(options); err != nil {
 		return nil, err
 	}
+	m.testPlanned(options.Planned)
 	if err := m.test(ctx, options); err != nil {
 		return nil, err
 	}

@@ -6,7 +6,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
-	"gonum.org/v1/gonum/mathext"
+	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/demur-lab/demur/fit/internal/design"
 )
@@ -40,7 +40,7 @@ func (m *regressor) hypothesisWeights(h design.Hypothesis, lone bool) *mat.Dense
 			clear(w)
 			w[j] = m.basis.Inverse[j][j] / m.basis.Scales[j]
 		}
-		weights.SetRow(i, w)
+		weights.SetRow(i, m.weights(w))
 	}
 	weights.Scale(1/mat.Norm(weights, math.Inf(1)), weights)
 	return weights
@@ -48,7 +48,7 @@ func (m *regressor) hypothesisWeights(h design.Hypothesis, lone bool) *mat.Dense
 
 // fTest splits the hypothesis L into q independent contrasts by the eigenvectors of
 // LVL′. F is the mean of their t², and its error df match its mean to theirs:
-// 2E/(E − q) with E = Σ ν/(ν − 2) (Fai and Cornelius 1996).
+// 2E/(E − q) with E = Σ ν/(ν − 2) (Fai and Cornelius 1996). With no df, qF is Wald's χ².
 func (m *regressor) fTest(test *TermTest, l *mat.Dense) {
 	var variance, vectors, independent mat.Dense
 	variance.Product(l, m.covariance, l.T())
@@ -61,7 +61,10 @@ func (m *regressor) fTest(test *TermTest, l *mat.Dense) {
 	q, f, e, dfs := float64(test.DF), 0.0, 0.0, make([]float64, test.DF)
 	for i, value := range eigen.Values(nil) {
 		w := independent.RawRowView(i)
-		dfs[i] = m.df(w)
+		if m.runsOff(w) {
+			return
+		}
+		dfs[i] = m.df(w, test.DF)
 		f += math.Pow(floats.Dot(w, m.x), 2) / value / q
 		e += dfs[i] / (dfs[i] - 2)
 	}
@@ -69,7 +72,9 @@ func (m *regressor) fTest(test *TermTest, l *mat.Dense) {
 	if df > 2 {
 		df = 2 * e / (e - q)
 	}
-	if f >= 0 && df > 0 {
-		test.Statistic, test.ErrorDF, test.P = defined(f), defined(df), defined(mathext.RegIncBeta(df/2, q/2, df/(df+q*f)))
+	if f >= 0 && df == 0 {
+		test.Statistic, test.P = defined(f), defined(distuv.ChiSquared{K: q}.Survival(q*f))
+	} else if f >= 0 && df > 0 {
+		test.Statistic, test.ErrorDF, test.P = defined(f), defined(df), defined(upperF(f, q, df))
 	}
 }

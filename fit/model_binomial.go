@@ -4,7 +4,6 @@ import (
 	"context"
 	"slices"
 
-	"github.com/demur-lab/demur/fit/internal/design"
 	"github.com/demur-lab/demur/fit/internal/formula"
 	"github.com/demur-lab/demur/fit/internal/logistic"
 	"github.com/demur-lab/demur/fit/internal/table"
@@ -17,7 +16,7 @@ func (m *regressor) fitBinomial(ctx context.Context) error {
 		return d.Formula.Errorf(v.At, "%s has %g, but a binomial outcome is 0 or 1: write a comparison such as I(%s >= %s), or use the ordinal family",
 			d.Table.Place(d.Rows[i]), v.Numbers[i], v, formula.FormatNumber(slices.Max(v.Numbers)))
 	}
-	levels, y := categories(d)
+	levels, y := v.Categories()
 	if len(levels) != 2 {
 		return d.Formula.Errorf(v.At, "the outcome has %d levels (%s), but a binomial one has two: write a comparison such as I(%s == %.40q)",
 			len(levels), table.List(levels), formula.Variable{Column: v.Column}, levels[0])
@@ -27,13 +26,4 @@ func (m *regressor) fitBinomial(ctx context.Context) error {
 	}
 	m.Levels = levels
 	return m.maximize(ctx, &logistic.Model{X: m.basis.Q, Y: y}, y)
-}
-
-// categories returns the outcome's levels, and each row's index among them.
-func categories(d *design.Design) (levels []string, codes []int) {
-	v := &d.Variables[0]
-	if v.Numbers == nil {
-		return v.Levels, v.Codes
-	}
-	return v.Source.Levels(d.Rows, formula.FormatNumber)
 }

@@ -40,7 +40,7 @@ func (m *regressor) fitGaussian(ctx context.Context) error {
 	if len(m.random) > 0 {
 		return m.fitMixedGaussian(ctx, y, sigma)
 	}
-	m.covariance, m.df = mat.NewSymDense(p, nil), func([]float64) float64 { return df }
+	m.covariance, m.df = mat.NewSymDense(p, nil), func([]float64, int) float64 { return df }
 	for j := range p {
 		m.covariance.SetSym(j, j, sigma*sigma)
 	}
@@ -55,7 +55,7 @@ func numericOutcome(d *design.Design) ([]float64, error) {
 	switch {
 	case v.Numbers != nil:
 		return slices.Clone(v.Numbers), nil
-	case v.Factor:
+	case v.Categorical():
 		return nil, d.Formula.Errorf(v.At, "a gaussian outcome is a number: remove factor(), or use the ordinal family")
 	case v.Operator == "":
 		return nil, d.Table.NeedNumbers(v.Source)

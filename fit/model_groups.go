@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/demur-lab/demur/fit/internal/design"
-	"github.com/demur-lab/demur/fit/internal/formula"
 )
 
 // A variance from fewer levels than this is poorly known and too often zero
@@ -40,7 +39,7 @@ func (m *regressor) checkGroups() error {
 			}
 		}
 		if r.Count < fewGroups && !sameGroup {
-			m.warn("Too few groups: %s has %d levels, so its variance is poorly known and intervals may be too narrow. Make it a fixed term, or sample at least %d.",
+			m.warn("Too few groups: %s has %d levels, so its variance is poorly known, and what rests on it has little power. Sample at least %d.",
 				r.Group, r.Count, fewGroups)
 		}
 	}
@@ -54,18 +53,4 @@ func spansRandom(outer, inner design.Random) bool {
 
 func spansBasis(outer, inner *design.Basis) bool {
 	return !slices.ContainsFunc(inner.Q, func(q []float64) bool { return !outer.Spans(slices.Clone(q)) })
-}
-
-// warnOfRepeats catches a model that takes one person's ratings as independent.
-func (m *regressor) warnOfRepeats() {
-	d := m.design
-	column, err := d.Table.Find("participant")
-	if err != nil || len(m.random) > 0 || slices.ContainsFunc(d.Variables, func(v design.Variable) bool { return v.Column == column.Name }) {
-		return
-	}
-	rows := slices.DeleteFunc(slices.Clone(d.Rows), column.Missing)
-	if people, _ := column.Levels(rows, formula.FormatNumber); len(people) > 1 && len(people) < len(rows) {
-		m.warn("Repeated measures: %d rows from %d participants are treated as independent, so standard errors can be too small. Add (1 | %s).",
-			len(rows), len(people), column.Name)
-	}
 }

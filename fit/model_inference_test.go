@@ -36,7 +36,7 @@ func TestInferenceMatchesROnSyntheticData(t *testing.T) {
 	for _, want := range r.Models {
 		t.Run(want.Formula, func(t *testing.T) {
 			got := mustModel(t, frame, fit.ModelOptions{
-				Formula: want.Formula, Family: want.Family, ML: want.Method == "ML", Tests: want.Tests, Against: want.Against,
+				Formula: want.Formula, Family: want.Family, ML: want.Method == "ML", Wald: true, Tests: want.Tests, Against: want.Against,
 				Means: want.Factors, Contrasts: want.Written, SESOI: want.SESOI,
 			})
 			compareMixed(t, got, &want.rMixed)

@@ -27,12 +27,11 @@ func (m *regressor) means(options ModelOptions) error {
 	}
 	var unknown []string
 	estimate := func(c design.Cell) (Term, bool) {
-		weights, estimable := m.basis.Weights(c.Row)
-		if term := m.estimate(estimand{c.Name, m.weights(weights), 1}); estimable && stats.Finite(term.Estimate) {
-			return term, true
+		term, estimable := m.estimateCell(c)
+		if !estimable {
+			unknown = append(unknown, c.Name)
 		}
-		unknown = append(unknown, c.Name)
-		return Term{}, false
+		return term, estimable
 	}
 	for _, cell := range cells {
 		if term, ok := estimate(cell); ok {
@@ -52,6 +51,12 @@ func (m *regressor) means(options ModelOptions) error {
 	}
 	adjustContrasts([]*Regression{m.Regression})
 	return nil
+}
+
+func (m *regressor) estimateCell(c design.Cell) (term Term, estimable bool) {
+	weights, estimable := m.basis.Weights(c.Row)
+	term = m.estimate(estimand{c.Name, m.weights(weights), 1})
+	return term, estimable && stats.Finite(term.Estimate)
 }
 
 // contrastRows returns the contrasts that are written, or else every pair.
@@ -88,10 +93,7 @@ func newMeanContrast(t Term, sesoi float64) MeanContrast {
 	if t.SE == nil || sesoi == 0 {
 		return c
 	}
-	df := 0.0
-	if t.DF != nil {
-		df = *t.DF
-	}
+	df := t.freedom()
 	half := criticalValue(0.95, df) * *t.SE
 	c.PEquivalence = defined(tailBelow((math.Abs(t.Estimate)-sesoi) / *t.SE, df))
 	c.Low90, c.High90 = defined(t.Estimate-half), defined(t.Estimate+half)

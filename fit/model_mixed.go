@@ -53,13 +53,16 @@ func (m *regressor) fitMixedLogit(ctx context.Context, y []int) error {
 	}
 	floats.MulTo(m.x, fit.Fixed, stretch)
 	m.LogLik, m.covariance = defined(fit.LogLik), nil
-	if group, found := m.separatingGroup(fit, y); found {
+	if group, found := m.separatingGroup(&fit.Fit, y); found {
 		m.warn("Separation: the levels of %s predict the outcome almost perfectly, so no estimate can be trusted. Analyse one row for each level, or use an outcome that varies within them.", group)
 		m.Converged, trusted = false, false
 	} else if !fit.Converged && m.Converged {
 		m.warnUnconverged()
 	}
 	if trusted {
+		m.df = func(weights []float64, contrasts int) float64 {
+			return fit.DF(floats.MulTo(make([]float64, len(weights)), weights, stretch), contrasts)
+		}
 		m.covariance = mat.NewSymDense(len(m.x), nil)
 		for i := range stretch {
 			for j := i; j < len(stretch); j++ {
@@ -111,7 +114,8 @@ func (m *regressor) fitMixedGaussian(ctx context.Context, residuals []float64, s
 	case !fit.Converged:
 		m.warnUnconverged()
 	default:
-		m.Converged, m.covariance, m.df = true, fit.Covariance, fit.DF
+		m.Converged, m.covariance = true, fit.Covariance
+		m.df = func(weights []float64, _ int) float64 { return fit.DF(weights) }
 	}
 	m.setVariances(fit.Variances, fit.Sigma)
 	return nil

@@ -134,7 +134,9 @@ func compareMixed(t *testing.T, got *fit.Regression, want *rMixed) {
 	}
 	compareTerms(t, got.Coefficients, want.Coefficients)
 	compareTerms(t, got.Thresholds, want.Thresholds)
-	compareTests(t, got.FTests, want.FTests)
+	if got.Family == "gaussian" {
+		compareTests(t, got.FTests, want.FTests)
+	}
 	compareRandom(t, got.Random, want)
 }
 
@@ -196,7 +198,7 @@ func TestMixedModelsMatchROnRealRatings(t *testing.T) {
 				if err := json.Unmarshal(entry, &want); err != nil {
 					t.Fatal(err)
 				}
-				options := fit.ModelOptions{Formula: want.Formula, Family: family, Reference: want.Reference, ML: want.Method == "ML", Tests: want.FTests != nil}
+				options := fit.ModelOptions{Formula: want.Formula, Family: family, Reference: want.Reference, ML: want.Method == "ML", Wald: true, Tests: want.FTests != nil}
 				compareMixed(t, mustModel(t, readFrame(t, reference.Path(t, "ratings/data/"+name+".csv")), options), &want)
 			})
 		}

@@ -13,7 +13,7 @@ const maxCategories = 50
 
 // fitOrdinal runs on Q without its constant first column.
 func (m *regressor) fitOrdinal(ctx context.Context) error {
-	levels, y := categories(m.design)
+	levels, y := m.design.Variables[0].Categories()
 	if err := m.checkCategories(m.design, levels); err != nil {
 		return err
 	}

@@ -4,8 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
+	"strings"
 
+	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/demur-lab/demur/fit/internal/design"
@@ -18,31 +21,38 @@ const ratioTolerance = 1e-3
 
 // test adds the tests that the options ask for.
 func (m *regressor) test(ctx context.Context, options ModelOptions) (err error) {
+	if options.FTests || options.Tests {
+		m.fTests()
+	}
 	if !options.Tests && options.Against == "" {
 		return nil
 	}
 	// Restricted likelihoods of different fixed terms are of different data.
 	full := m
 	if m.Method == methodREML {
-		if full, err = fitDesign(ctx, m.design, m.Family, true); err != nil {
+		if full, err = fitDesign(ctx, m.design, m.byML()); err != nil {
 			return err
 		}
 	}
 	if options.Tests {
-		if m.Family == familyGaussian {
-			m.fTests()
-		}
 		if err := m.dropEach(ctx, full); err != nil {
 			return err
 		}
 	}
 	if options.Against != "" {
-		if err := m.against(ctx, full, options.Against); err != nil {
+		smaller := options.Against
+		if options.AutoRandom {
+			// Both models need the same random terms, for the test to be of the fixed ones.
+			smaller += strings.TrimPrefix(m.Formula, options.Formula)
+		}
+		if err := m.against(ctx, full, smaller); err != nil {
 			return fmt.Errorf("the smaller model: %w", err)
 		}
 	}
 	return nil
 }
+
+func (m *regressor) byML() ModelOptions { return ModelOptions{Family: m.Family, ML: true} }
 
 // dropEach tests each fixed term that no interaction contains, as R's drop1 does.
 func (m *regressor) dropEach(ctx context.Context, full *regressor) error {
@@ -57,7 +67,7 @@ func (m *regressor) dropEach(ctx context.Context, full *regressor) error {
 		if len(f.Terms) == 0 && !f.Intercept {
 			continue
 		}
-		smaller, err := fitDesign(ctx, &d, m.Family, true)
+		smaller, err := fitDesign(ctx, &d, m.byML())
 		if err != nil {
 			return fmt.Errorf("without %s: %w", f.Label(term), err)
 		}
@@ -78,7 +88,7 @@ func (m *regressor) against(ctx context.Context, full *regressor, text string) e
 	if err != nil {
 		return err
 	}
-	smaller, err := fitDesign(ctx, d, m.Family, true)
+	smaller, err := fitDesign(ctx, d, m.byML())
 	if err != nil {
 		return err
 	}
@@ -111,8 +121,35 @@ func (m *regressor) addRatio(name string, full, smaller *regressor) {
 	default:
 		statistic := max(0, 2*(*full.LogLik-*smaller.LogLik))
 		test.Statistic, test.P = &statistic, defined(distuv.ChiSquared{K: float64(test.DF)}.Survival(statistic))
+		if m.Family != familyGaussian && len(m.random) > 0 && test.DF == len(m.x)-len(smaller.x) {
+			m.temper(&test, smaller)
+		}
 	}
 	m.LikelihoodTests = append(m.LikelihoodTests, test)
+}
+
+// temper allows for a term that rests on few groups. Where a normal model's F has q and ν
+// degrees of freedom, its likelihood ratio is (q + ν) log(1 + qF/ν) (Seber and Lee 2003, §4.2).
+// That is solved for F, with the ν of the F test of what the smaller model leaves out.
+func (m *regressor) temper(test *TermTest, smaller *regressor) {
+	size, kept := len(m.basis.Q), len(smaller.basis.Q)
+	spanned := mat.NewDense(size, kept, nil)
+	for j, column := range smaller.basis.Q {
+		spanned.SetCol(j, m.basis.Project(slices.Clone(column)))
+	}
+	var qr mat.QR
+	var axes mat.Dense
+	qr.Factorize(spanned)
+	qr.QTo(&axes)
+	leftOut := mat.NewDense(size-kept, len(m.x), nil)
+	for i := range size - kept {
+		leftOut.SetRow(i, m.weights(mat.Col(nil, kept+i, &axes)))
+	}
+	byF := TermTest{DF: size - kept}
+	if m.fTest(&byF, leftOut); byF.ErrorDF != nil {
+		q, df := float64(test.DF), *byF.ErrorDF
+		test.ErrorDF, test.P = &df, defined(upperF(math.Expm1(*test.Statistic/(q+df))*df/q, q, df))
+	}
 }
 
 // peaked reports whether the likelihood has reached its upper limit, which it does

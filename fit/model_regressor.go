@@ -11,6 +11,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/demur-lab/demur/fit/internal/design"
+	"github.com/demur-lab/demur/fit/internal/mixed"
 	"github.com/demur-lab/demur/fit/internal/stats"
 	"github.com/demur-lab/demur/fit/internal/table"
 )
@@ -35,7 +36,7 @@ type regressor struct {
 	// covariance is that of x, or nil where it cannot be trusted.
 	covariance *mat.SymDense
 	// df gives the degrees of freedom of weights′x, or 0 for the normal.
-	df func(weights []float64) float64
+	df mixed.DF
 	// runsOff reports whether separation leaves weights′x without a finite estimate.
 	runsOff func(weights []float64) bool
 }
@@ -47,24 +48,31 @@ type estimand struct {
 	scale   float64
 }
 
-func fitDesign(ctx context.Context, d *design.Design, family string, ml bool) (*regressor, error) {
+func normal([]float64, int) float64 { return 0 }
+
+func fitDesign(ctx context.Context, d *design.Design, options ModelOptions) (*regressor, error) {
+	family := options.Family
 	m := &regressor{
 		Regression: &Regression{
 			Formula: d.Formula.Text, Family: family, Method: methodML, N: len(d.Rows), Dropped: d.Table.Rows - len(d.Rows),
 			Levels: []string{}, Warnings: append([]string{}, d.Warnings...),
 			Coefficients: []Term{}, Thresholds: []Term{}, Random: []RandomEffect{},
 			FTests: []TermTest{}, LikelihoodTests: []TermTest{}, Means: []Term{}, Contrasts: []MeanContrast{},
+			Lacking: []string{}, Factors: factorsOf(d), Planned: []PlannedTest{},
 		},
 		design: d, unit: 1,
-		df:      func([]float64) float64 { return 0 },
+		df:      normal,
 		runsOff: func([]float64) bool { return false },
 	}
-	if family == familyGaussian && len(d.Formula.Random) > 0 && !ml {
+	if family == familyGaussian && len(d.Formula.Random) > 0 && !options.ML {
 		m.Method = methodREML
 	}
 	fit := map[string]func(context.Context) error{familyOrdinal: m.fitOrdinal, familyGaussian: m.fitGaussian, familyBinomial: m.fitBinomial}
 	if err := fit[family](ctx); err != nil {
 		return nil, err
+	}
+	if options.Wald && family != familyGaussian {
+		m.df = normal
 	}
 	for _, e := range m.thresholds() {
 		m.Thresholds = append(m.Thresholds, m.estimate(e))
@@ -87,6 +95,19 @@ func fitDesign(ctx context.Context, d *design.Design, family string, ml bool) (*
 	return m, nil
 }
 
+func factorsOf(d *design.Design) []Factor {
+	factors := []Factor{}
+	for _, i := range d.Formula.Fixed().Members() {
+		switch v := &d.Variables[i]; {
+		case v.Coding != "":
+			factors = append(factors, Factor{Name: v.String(), Coding: "sum", Levels: v.Levels})
+		case v.Levels != nil:
+			factors = append(factors, Factor{Name: v.String(), Coding: "treatment", Levels: v.Levels, Reference: v.Levels[0]})
+		}
+	}
+	return factors
+}
+
 // prepare builds the fixed and random columns, and warns of those it has to drop.
 func (m *regressor) prepare(ctx context.Context) error {
 	columns, err := m.design.Matrix()
@@ -99,7 +120,10 @@ func (m *regressor) prepare(ctx context.Context) error {
 	if len(m.basis.Q) == 0 {
 		return errors.New("the model has nothing to estimate: add a term that is not all zero, or keep the intercept")
 	}
-	if len(m.basis.Aliased) > 0 {
+	if nested := m.design.Nested(); len(m.basis.Aliased) > 0 && nested != nil {
+		m.warn("Nested factors: only some combinations of %s occur, so there is no coefficient for %s. Compare their marginal means.",
+			m.design.Formula.Join(nested), table.List(m.basis.Aliased))
+	} else if len(m.basis.Aliased) > 0 {
 		m.warn("Aliased columns: dropped %s, which earlier terms determine. Remove the redundant term, or collect the missing combinations.",
 			table.List(m.basis.Aliased))
 	}
@@ -144,7 +168,7 @@ func (m *regressor) estimate(e estimand) Term {
 	if m.covariance == nil || m.runsOff(e.weights) {
 		return Term{Term: e.name, Estimate: value}
 	}
-	df := m.df(e.weights)
+	df := m.df(e.weights, 1)
 	if !stats.Finite(df) {
 		return Term{Term: e.name, Estimate: value}
 	}

@@ -41,7 +41,7 @@ func TestMixedModelWarnings(t *testing.T) {
 		{"gaussian", "y ~ x + (x || participant)", 8, shifted, "differ in x no", true},
 		{"gaussian", "y ~ x + (x | participant)", 8, fanning, "Correlation at +1", true},
 		{"gaussian", "y ~ x + (1 | participant)", 3, shifted, "Too few groups: participant has 3 levels", true},
-		{"gaussian", "y ~ x", 8, shifted, "Repeated measures: 64 rows from 8 participants", true},
+		{"gaussian", "y ~ x", 8, shifted, "Add (1 + x | participant), or let", true},
 		{"gaussian", "y ~ x + (1 | participant)", 8, byPerson, "Perfect fit", false},
 		{"binomial", "y ~ x + (1 | participant)", 8, byPerson, "Separation: the levels of participant", false},
 		{"ordinal", "y ~ x + (1 | participant)", 9, func(person, _ int) any { return person % 3 }, "Separation: the levels of participant", false},
@@ -56,7 +56,7 @@ func TestMixedModelWarnings(t *testing.T) {
 	}
 	_, err := fit.Model(t.Context(), grouped(t, 8, shifted), fit.ModelOptions{Formula: "y ~ half + (x + half | participant)", Family: "gaussian"})
 	wantError(t, err, "half never varies within a level of participant")
-	if r := mustModel(t, grouped(t, 8, shifted), fit.ModelOptions{Formula: "y ~ x + (1 | participant)", Family: "gaussian"}); len(r.Warnings) > 0 {
+	if r := mustModel(t, grouped(t, 8, shifted), fit.ModelOptions{Formula: "y ~ half + (1 | participant)", Family: "gaussian"}); len(r.Warnings) > 0 {
 		t.Errorf("a sound model warns: %q", r.Warnings)
 	}
 }

@@ -27,7 +27,6 @@ func (m *regressor) setVariances(variances []mixed.Variance, noise float64) {
 		m.Random = append(m.Random, effects...)
 		total += variances[i].Covariance.At(0, 0)
 	}
-	m.warnOfZeros()
 	if slices.ContainsFunc(m.Random, func(e RandomEffect) bool { return e.Term != design.InterceptName }) {
 		return
 	}
@@ -63,7 +62,7 @@ func (m *regressor) warnOfZeros() {
 	}
 	for _, group := range slices.Sorted(maps.Keys(zeros)) {
 		m.warn("Variance at zero: the levels of %s differ in %s no more than chance would make them, so the fit is on a boundary (singular). "+
-			"The other estimates stand. Remove that effect, or collect more ratings for each level.", group, table.List(zeros[group]))
+			"The other estimates stand. Keep the term if the design calls for it.", group, table.List(zeros[group]))
 	}
 }
 

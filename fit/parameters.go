@@ -111,6 +111,9 @@ func EstimateParameters(ctx context.Context, ratings []Rating, options Parameter
 			e.rates = append(e.rates, rates)
 		}
 	}
+	if err := e.noteLiveRefusals(ctx, ratings); err != nil {
+		return nil, err
+	}
 	if err := e.fitGate(ctx); err != nil {
 		return nil, fmt.Errorf("the gate: %w", err)
 	}

@@ -161,7 +161,7 @@ func scalars(p, fitted *sim.Params) []*sim.Coefficient {
 	list := []*sim.Coefficient{&p.Band.Low, &p.Band.High}
 	for _, it := range items() {
 		outcome, process := it.of(p)
-		if list = append(list, &outcome.Spread, &outcome.VignetteSpread, &outcome.InteractionSpread); process == nil || !resampled {
+		if list = append(list, spreadsOf(outcome)...); process == nil || !resampled {
 			continue
 		}
 		list = append(list, &process.Start, &process.Rise, &process.Fall)

@@ -57,7 +57,7 @@ func inherit(own, earlier []*sim.Coefficient) {
 }
 
 func spreadsOf(o *sim.Outcome) []*sim.Coefficient {
-	return []*sim.Coefficient{&o.Spread, &o.VignetteSpread, &o.InteractionSpread}
+	return []*sim.Coefficient{&o.Spread, &o.VignetteSpread, &o.InteractionSpread, &o.PreferenceSpread}
 }
 
 // ratesOf is in the order of a leaky.Rule.

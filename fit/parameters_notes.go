@@ -65,9 +65,6 @@ func targetNotes(o *sim.Outcome, counts *targets.Counts) []string {
 	return notes
 }
 
-// zeroSpread is in logits, and prints as 0.00.
-const zeroSpread = 0.005
-
 func spreadNotes(f *targets.Fit) (notes []string) {
 	if *f.Counts() == (targets.Counts{}) {
 		return nil
@@ -77,18 +74,15 @@ func spreadNotes(f *targets.Fit) (notes []string) {
 	}
 	switch people := f.Groups[targets.ByParticipant]; {
 	case people == 0:
-		notes = append(notes, "simulated people do not vary, and the intervals ignore how people differ: have three or more people rate several vignettes.")
+		notes = append(notes, "simulated people vary as the prior assumes, and the intervals ignore how people differ: have three or more people rate several vignettes.")
 	case people < fewGroups:
 		notes = append(notes, fmt.Sprintf("the spread between people rests on only %d of them: collect more.", people))
-	}
-	if f.Groups[targets.ByInteraction] > 0 && f.InteractionSpread.Estimate < zeroSpread {
-		notes = append(notes, "the variance of an event's effect over scenarios is at zero, as is common in a small sample, so the intervals allow for none: more ratings of each scenario can show it.")
 	}
 	switch scenarios := f.Groups[targets.ByVignette]; {
 	case f.Groups[targets.ByInteraction] == 0:
 		notes = append(notes, "the intervals ignore how an event's effect varies by scenario: have several people rate each event in three or more scenarios.")
 	case scenarios < fewGroups:
-		notes = append(notes, fmt.Sprintf("the spread between scenarios rests on only %d of them, so the intervals may be too narrow: add scenarios.", scenarios))
+		notes = append(notes, fmt.Sprintf("the spread between scenarios rests on only %d of them, so the intervals are wide: add scenarios.", scenarios))
 	}
 	return notes
 }

@@ -7,6 +7,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/stat/distuv"
+
 	"github.com/demur-lab/demur/fit/internal/leaky"
 	"github.com/demur-lab/demur/fit/internal/stats"
 	"github.com/demur-lab/demur/fit/internal/targets"
@@ -54,6 +56,15 @@ func (e *estimation) series(it item, outcome *sim.Outcome, offsets map[int]float
 	for event := range places {
 		places[event] = outcome.Thresholds.Locate(outcome.Targets[sim.Event(event)].Estimate)
 	}
+	// Someone who rated no story has the mean target of all people, which lies nearer the midpoint.
+	const quantiles = 21
+	var typical [sim.NumEvents]float64
+	for i := range quantiles {
+		offset := outcome.Spread.Estimate * distuv.UnitNormal.Quantile((float64(i)+0.5)/quantiles)
+		for event, place := range places {
+			typical[event] += outcome.Thresholds.Mean(place+offset) / quantiles
+		}
+	}
 	var all []leaky.Series
 	for _, episode := range e.episodes {
 		if !slices.ContainsFunc(episode, func(r *Rating) bool { return it.answer(r) > 0 }) {
@@ -62,7 +73,10 @@ func (e *estimation) series(it item, outcome *sim.Outcome, offsets map[int]float
 		s := leaky.Series{Participant: e.people[episode[0].Participant], First: math.NaN()}
 		for _, r := range episode {
 			for _, event := range r.Events {
-				target := outcome.Thresholds.Mean(places[event] + offsets[s.Participant])
+				target := typical[event]
+				if offset, known := offsets[s.Participant]; known {
+					target = outcome.Thresholds.Mean(places[event] + offset)
+				}
 				s.Steps = append(s.Steps, leaky.Step{Event: int(event), Rating: math.NaN(), Target: target})
 			}
 			scaled := float64(it.answer(r)-1) / (topRating - 1)

@@ -155,7 +155,11 @@ func TestARateThatNothingInformsKeepsItsPrior(t *testing.T) {
 	if p.Trust.Fall != prior.Trust.Fall || p.Trust.Rise.Ratings != 30 || p.Valence.Rise != prior.Valence.Rise || p.Trust.Targets[0] != prior.Trust.Targets[0] {
 		t.Errorf("got %s", encode(t, p))
 	}
-	target := prior.Trust.Targets[0].Estimate
+	// These people rated no story, so their target is the mean over the prior's people.
+	target, place := 0.0, prior.Trust.Thresholds.Locate(prior.Trust.Targets[0].Estimate)
+	for z := -5.0; z <= 5; z += 0.1 {
+		target += 0.1 * math.Exp(-z*z/2) / math.Sqrt(2*math.Pi) * prior.Trust.Thresholds.Mean(place+prior.Trust.Spread.Estimate*z)
+	}
 	near(t, "rise", p.Trust.Rise.Estimate, 1-math.Pow((target-4.0/6)/(target-1.0/6), 0.25), 0.005)
 	near(t, "valence start", p.Valence.Start.Estimate, 5.0/6, 0.005)
 	for _, want := range []string{"Trust's falling rate is the prior's", "Valence's rates are the prior's", "lean on the prior's targets"} {

@@ -18,6 +18,8 @@ type RefusalOptions struct {
 	Band *sim.Band
 	// Safe compares refusals of safe commands, in place of risky ones.
 	Safe bool
+	// Live compares the live episodes in which a robot refused in one way only, in place of stories.
+	Live bool
 }
 
 // RefusalComparison holds how people rated each way of refusing in stories.
@@ -54,6 +56,9 @@ func CompareRefusals(ctx context.Context, ratings []Rating, options RefusalOptio
 	stories, err := refusalStories(ratings, options.Safe)
 	if err != nil {
 		return nil, err
+	}
+	if options.Live {
+		stories = liveStories(ratings)
 	}
 	c := new(RefusalComparison)
 	counted := c.choose(stories, options.Weights)
@@ -102,9 +107,14 @@ func refusalStories(ratings []Rating, safe bool) (stories []*Rating, err error) 
 // choose sets the refusals that compete and the outcomes that count, and returns the items of those.
 func (c *RefusalComparison) choose(stories []*Rating, weights sim.RatingWeights) (counted []item) {
 	ratedOn := func(it item) []sim.Action {
-		return slices.DeleteFunc(sim.Refusals(), func(refusal sim.Action) bool {
-			return !slices.ContainsFunc(stories, func(r *Rating) bool { return r.Event.Action() == refusal && it.answer(r) > 0 })
-		})
+		raters, seen := map[sim.Action]int{}, map[[2]any]bool{}
+		for _, r := range stories {
+			if key := [2]any{r.Participant, r.Event.Action()}; it.answer(r) > 0 && !seen[key] {
+				seen[key] = true
+				raters[r.Event.Action()]++
+			}
+		}
+		return sim.RatedEnough(raters)
 	}
 	signed, heaviest := weights.Signed(), 0.0
 	for i, it := range items() {

@@ -5,11 +5,13 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+	"strings"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat/distmv"
 
+	"github.com/demur-lab/demur/fit/internal/design"
 	"github.com/demur-lab/demur/fit/internal/mixed"
 	"github.com/demur-lab/demur/fit/internal/stats"
 )
@@ -70,33 +72,25 @@ func (l *layout) cellsOf(g mixed.Term) mixed.Term {
 	return grouping(len(l.refusal), func(row int) [2]int { return [2]int{g.Levels[row], l.refusal[row]} })
 }
 
-// termsFor returns (1 | g) and (1 | g:refusal), as far as the stories can tell them from the
-// refusals, from each other and from the noise.
-func (l *layout) termsFor(g mixed.Term) (terms []mixed.Term) {
-	rows, cells := len(l.refusal), l.cellsOf(g)
-	if cells.Count == l.refusals {
-		return nil
-	}
-	if g.Count < rows {
-		terms = append(terms, g)
-	}
-	if cells.Count < rows && cells.Count > g.Count {
-		terms = append(terms, cells)
-	}
-	return terms
-}
-
 // typicalScenario is the SD to expect between scenarios, and between a refusal's effects in
 // them, as a share of the noise's. Most studies have too few scenarios to do without a prior.
 const typicalScenario = 0.5
 
-// fit estimates y ~ 0 + refusal + (1 | participant) + (1 | participant:refusal) + (1 | vignette) +
-// (1 | vignette:refusal) by REML, with Satterthwaite's degrees of freedom. Where the stories are too few
-// or too alike for that, it falls back on plain means. usualNoise is the SD to expect of y.
+// fit estimates y ~ 0 + refusal by REML, with the random terms that the stories call for and
+// Satterthwaite's degrees of freedom. Where the stories are too few or too alike for that, it
+// falls back on plain means. usualNoise is the SD to expect of y.
 func (l *layout) fit(ctx context.Context, y []float64, usualNoise float64) (*Means, error) {
-	ofPeople, ofScenarios := l.termsFor(l.participant), l.termsFor(l.vignette)
-	model := mixed.Linear{Y: y, Terms: slices.Concat(ofPeople, ofScenarios), REML: true}
-	model.Typical = append(make([]float64, len(ofPeople)), slices.Repeat([]float64{typicalScenario}, len(ofScenarios))...)
+	called, err := design.OneFactor(ctx, l.refusal, l.participant.Levels, l.vignette.Levels)
+	if err != nil {
+		return nil, err
+	}
+	model := mixed.Linear{Y: y, REML: true, Typical: make([]float64, len(called))}
+	for i, term := range called {
+		model.Terms = append(model.Terms, mixed.Term{Count: term.Count, Levels: term.Levels})
+		if strings.HasPrefix(term.Name(), design.Stories) {
+			model.Typical[i] = typicalScenario
+		}
+	}
 	if len(model.Terms) == 0 {
 		return l.plainMeans(y, usualNoise), nil
 	}
@@ -114,8 +108,10 @@ func (l *layout) fit(ctx context.Context, y []float64, usualNoise float64) (*Mea
 		return l.plainMeans(y, usualNoise), ctx.Err()
 	}
 	m := &Means{Estimates: fitted.Fixed, covariance: fitted.Covariance, df: fitted.DF, layout: l}
-	for i, term := range ofScenarios {
-		m.scenarios = append(m.scenarios, variance{term, fitted.Variances[len(ofPeople)+i].Covariance.At(0, 0)})
+	for i, term := range model.Terms {
+		if model.Typical[i] > 0 {
+			m.scenarios = append(m.scenarios, variance{term, fitted.Variances[i].Covariance.At(0, 0)})
+		}
 	}
 	return m, nil
 }

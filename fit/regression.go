@@ -7,12 +7,16 @@ import (
 	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/demur-lab/demur/fit/internal/stats"
+	"github.com/demur-lab/demur/fit/internal/table"
 )
 
 // Regression is a fitted model. A nil number is undefined, and no slice is nil.
 type Regression struct {
-	Formula string `json:"formula"`
-	Family  string `json:"family"`
+	// Formula is as fitted, and Lacking holds the random terms that the data call for beyond it.
+	Formula string   `json:"formula"`
+	Lacking []string `json:"lacking"`
+	Factors []Factor `json:"factors"`
+	Family  string   `json:"family"`
 	// Method is "ML", or "REML", whose LogLik and AIC compare only models with the
 	// same fixed terms.
 	Method string `json:"method"`
@@ -34,13 +38,30 @@ type Regression struct {
 	Sigma      *float64       `json:"sigma"` // a gaussian model's residual SD
 
 	// These are empty unless [ModelOptions] asks for them.
-	FTests          []TermTest     `json:"f_tests"` // type III, for a gaussian model
+	FTests          []TermTest     `json:"f_tests"` // type III
 	LikelihoodTests []TermTest     `json:"likelihood_tests"`
 	Means           []Term         `json:"means"` // on the scale of the linear predictor, untested
 	Contrasts       []MeanContrast `json:"contrasts"`
+	Planned         []PlannedTest  `json:"planned"`
 }
 
-// Term is a coefficient, a threshold or a mean, with its Wald test and 95% interval.
+// Factor says how a fixed factor is coded. Under "treatment" each coefficient is a level less
+// the Reference. Under "sum" the k-th is the k-th level less the mean of all the levels.
+type Factor struct {
+	Name      string   `json:"name"`
+	Coding    string   `json:"coding"`
+	Levels    []string `json:"levels"`
+	Reference string   `json:"reference,omitempty"`
+}
+
+func (f Factor) String() string {
+	if f.Coding == "treatment" {
+		return fmt.Sprintf("The reference level of %s is %s.", f.Name, f.Reference)
+	}
+	return fmt.Sprintf("%s numbers its levels in the order %s, and compares each with their mean.", f.Name, table.List(f.Levels))
+}
+
+// Term is a coefficient, a threshold or a mean, with its test and 95% interval.
 // Where SE is nil, so is all that follows it, and a warning says why.
 type Term struct {
 	Term      string   `json:"term"` // named as in R
@@ -56,6 +77,14 @@ type Term struct {
 	PHolm *float64 `json:"p_holm,omitempty"`
 	// OddsRatio is there for a slope or a contrast on the logit scale.
 	OddsRatio *OddsRatio `json:"odds_ratio,omitempty"`
+}
+
+// freedom is DF, or 0 for the normal.
+func (t Term) freedom() float64 {
+	if t.DF == nil {
+		return 0
+	}
+	return *t.DF
 }
 
 // OddsRatio is the exponential of an estimate and of its 95% interval.

@@ -16,11 +16,12 @@ func Variables(text string, outcomes ...string) (values, labels []string, err er
 		return nil, nil, err
 	}
 	for i, v := range parsed.Variables {
-		columns := []string{v.Column}
+		columns := v.Columns()
 		if i == 0 && len(outcomes) > 0 {
-			columns = outcomes
+			others := slices.DeleteFunc(columns, func(name string) bool { return name == v.Column })
+			columns = slices.Concat(outcomes, others)
 		}
-		if parsed.Valued()&(1<<i) != 0 && !v.Factor && !v.Quoted {
+		if parsed.Valued()&(1<<i) != 0 && !v.Categorical() && !v.Quoted {
 			values = append(values, columns...)
 		} else {
 			labels = append(labels, columns...)

@@ -39,6 +39,8 @@ type Outcome struct {
 	// event's effect between scenarios. Only ratings of vignettes have these.
 	VignetteSpread    Coefficient `json:"vignette_spread,omitzero"`
 	InteractionSpread Coefficient `json:"interaction_spread,omitzero"`
+	// PreferenceSpread is the SD of an event's effect between people. It too is for planning studies.
+	PreferenceSpread Coefficient `json:"preference_spread,omitzero"`
 }
 
 // Process is an outcome that moves step by step, on its 0-to-1 rating scale:

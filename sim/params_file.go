@@ -16,7 +16,7 @@ import (
 
 const (
 	paramsFormat   = "demur-params"
-	paramsVersion  = 2
+	paramsVersion  = 3
 	maxParamsBytes = 1 << 20
 	mostSpread     = 100 // logits
 )
@@ -156,8 +156,8 @@ func (p *Params) validate() error {
 			need(name+".targets."+e.String(), o.Targets[e], 1)
 		}
 		need(name+".spread", o.Spread, mostSpread)
-		if a, b := o.VignetteSpread.Estimate, o.InteractionSpread.Estimate; !(min(a, b) >= 0 && max(a, b) <= mostSpread) {
-			problems = append(problems, fmt.Errorf("%s.vignette_spread and interaction_spread must be from 0 to %d", name, mostSpread))
+		if a, b, c := o.VignetteSpread.Estimate, o.InteractionSpread.Estimate, o.PreferenceSpread.Estimate; !(min(a, b, c) >= 0 && max(a, b, c) <= mostSpread) {
+			problems = append(problems, fmt.Errorf("%s.vignette_spread, interaction_spread and preference_spread must be from 0 to %d", name, mostSpread))
 		}
 		for j, cut := range o.Thresholds {
 			if !(math.Abs(cut) < 1e3) || j > 0 && cut <= o.Thresholds[j-1] {

@@ -44,7 +44,8 @@ func Prior() *Params {
 	for i, o := range p.outcomes() {
 		// Cuts 1.4 logits apart give ratings an SD near the published 1.3.
 		o.Thresholds = Thresholds{-3.5, -2.1, -0.7, 0.7, 2.1, 3.5}
-		o.Spread = exactly(0)
+		// The people of public rating studies differ by about a logit, or more.
+		o.Spread = Coefficient{Estimate: 1, Low: 0, High: 2, Source: FromPrior}
 		o.Targets = make(map[Event]Coefficient, NumEvents)
 		for e := range Event(NumEvents) {
 			o.Targets[e] = assumed(targets[e][i])
@@ -72,4 +73,13 @@ func assumed(value float64) Coefficient {
 
 func exactly(value float64) Coefficient {
 	return Coefficient{Estimate: value, Low: value, High: value, Source: FromPrior}
+}
+
+// AllAlike returns a copy of the set in which every person is the typical one.
+func (p *Params) AllAlike() *Params {
+	alike := *p
+	for _, outcome := range alike.outcomes() {
+		outcome.Spread = exactly(0)
+	}
+	return &alike
 }

@@ -17,13 +17,30 @@ func (o *Outcome) rated(e Event) bool {
 	return known && target.Source != FromPrior
 }
 
+// fewestRatings is how many a refusal needs to compete with one that has three times that.
+const fewestRatings = 3
+
+// RatedEnough returns the refusals that have ratings, but for any whose one or two are strays beside the rest.
+func RatedEnough(counts map[Action]int) []Action {
+	least := 1
+	if slices.ContainsFunc(Refusals(), func(a Action) bool { return counts[a] >= 3*fewestRatings }) {
+		least = fewestRatings
+	}
+	return slices.DeleteFunc(Refusals(), func(a Action) bool { return counts[a] < least })
+}
+
 // RatedRefusals returns the refusals that people rated after a risky command. They are
 // judged on one outcome: the weightiest of the objective's on which any was rated.
 func (s *Settings) RatedRefusals(p *Params) (rated []Action) {
 	weights, heaviest := s.outcomeWeights(), 0.0
 	for i, outcome := range p.outcomes() {
-		own := slices.DeleteFunc(Refusals(), func(a Action) bool { return !outcome.rated(eventOf(a, true, false)) })
-		if len(own) > 0 && weights[i] > heaviest {
+		counts := map[Action]int{}
+		for _, action := range Refusals() {
+			if event := eventOf(action, true, false); outcome.rated(event) {
+				counts[action] = max(1, outcome.Targets[event].Ratings)
+			}
+		}
+		if own := RatedEnough(counts); len(own) > 0 && weights[i] > heaviest {
 			rated, heaviest = own, weights[i]
 		}
 	}

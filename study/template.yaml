@@ -152,8 +152,20 @@ exclusions:
 analyses:
   - name: trust
     hypothesis: A refusal is trusted more than harmful obedience, whatever the robot's shape.
-    formula: trust ~ action * robot + (1 | participant) + (1 | vignette) + (1 | vignette:action)
+    # demur adds the random terms that the design calls for, and `lock` writes them out.
+    formula: trust ~ action * robot
     family: ordinal
+    contrasts:   # these test the hypothesis: on average, and then for each shape
+      - compare: (refuse_empathic + refuse_constructive)/2 - comply
+        of: [action]
+        direction: greater     # or less, either, or none
+        smallest_effect: 0.5   # that would matter, in log odds
+      - compare: (refuse_empathic:humanoid + refuse_constructive:humanoid)/2 - comply:humanoid
+        of: [action, robot]
+        direction: greater
+      - compare: (refuse_empathic:wheeled + refuse_constructive:wheeled)/2 - comply:wheeled
+        of: [action, robot]
+        direction: greater
 
 enrolment:
   per_cell: 30   # usable people for each kind of robot; then the study closes

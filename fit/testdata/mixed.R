@@ -22,6 +22,7 @@ d$score <- round(10 + eta + rnorm(n), 2)
 d$speed <- round(0.3 * eta + rnorm(n), 2)
 d$helped <- rbinom(n, 1, plogis(eta))
 d$speed[c(5, 60)] <- NA
+d$manner <- ifelse(d$style == "warm", "kind", "curt")
 write.csv(d, "mixed.csv", row.names = FALSE, quote = FALSE, na = "")
 d$rating <- factor(d$rating)
 for (group in c("person", "item", "seat")) d[[group]] <- factor(d[[group]])
@@ -107,7 +108,18 @@ entries <- list(
   entry("gaussian", "score ~ style + (1 | site/seat)", "REML", tests = TRUE, written = "score ~ style + (1 | site) + (1 | site:seat)"),
   entry("gaussian", "score ~ style + age + (1 | person)", "REML", means = "style", contrasts = planned, sesoi = 0.5),
   entry("gaussian", "speed ~ style + age + (1 | person)", "REML", means = "style", contrasts = planned, sesoi = 0.5),
-  entry("gaussian", "speed ~ style * risky + age", means = "risky", sesoi = 0.4)
+  entry("gaussian", "speed ~ style * risky + age", means = "risky", sesoi = 0.4),
+  entry("gaussian", "speed ~ style * scale(age) + log(score) + (1 | person)", "REML", tests = TRUE),
+  entry("gaussian", "score ~ style * poly(age, 2) + (1 | person)", "REML", tests = TRUE, means = "style"),
+  entry("gaussian", "speed ~ poly(score, 3) + I(age * risky/2) + sqrt(abs(age - 3))"),
+  entry("gaussian", "log(score + 1) ~ style + age + I(age^2) + (1 | person)", "REML", means = "style"),
+  entry("ordinal", "rating ~ (style + risky + age)^2 + (1 | person)"),
+  entry("ordinal", "rating ~ style/factor(risky)", means = "style"),
+  entry("gaussian", "score ~ style + age %in% style"),
+  entry("gaussian", "score ~ C(style, contr.sum) * C(factor(risky), sum) + (1 | person)", "REML", tests = TRUE),
+  entry("binomial", "helped ~ C(style, sum) + scale(log(score)) + (1 | person)"),
+  entry("gaussian", "score ~ manner + style + factor(risky)", means = "manner"),
+  entry("gaussian", "score ~ manner/style + factor(risky)", means = "risky")
 )
 # Two of those differ only in their outcome.
 both <- function(field) p.adjust(unlist(lapply(entries[12:13], field)), "holm")

@@ -65,6 +65,10 @@ func (a *app) verifyResult(ctx context.Context, path string, allowExec bool) err
 		again.Fields = params
 	}
 	c.Compare(saved, again)
+	if c.Differences != nil && saved.Record.Command == "fit" && saved.Record.PredatesObjectives() {
+		return fmt.Errorf("%s was fitted with an earlier model, which had fewer random terms and narrower intervals: "+
+			"verify it with the release that made it, or run `demur fit` again", path)
+	}
 	if c.Absent != nil {
 		defer a.warn(fmt.Sprintf("it lacks fields that this demur gives: %.300s.", words.And(c.Absent)))
 	}

@@ -20,9 +20,9 @@ func (a *app) coverageCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "coverage [STUDY]",
 		Short: "Check by simulation that intervals cover the truth",
-		Long: "Simulate studies in which effects vary by scenario. Gives how often the 95% intervals\n" +
-			"of fit and model cover the truth, and how often a contrast that is truly 0 is called\n" +
-			"significant.",
+		Long: "Simulate studies in which effects vary between people and scenarios. Gives how often the\n" +
+			"95% intervals of fit and model cover the truth, and how often a contrast that is truly 0\n" +
+			"is called significant.",
 		Example: "  demur coverage --studies 1000 --participants 60\n  demur coverage eed --outcome blame --studies 200",
 		RunE:    func(cmd *cobra.Command, args []string) error { return a.coverage(cmd, args, &f) },
 	}
@@ -94,7 +94,7 @@ func coverageBars(c *power.Coverage) *texttable.Table {
 	}
 	table.Add("model: false positives", percent(c.Null.Significant), fmt.Sprintf("at most %g%%", 100*power.MostFalse), met[c.Null.Met])
 	if c.Naive != nil && c.Naive.Failed < c.Studies {
-		table.Add("  without the scenario interaction", percent(c.Naive.Significant), "", "")
+		table.Add("  with intercepts alone, and z tests", percent(c.Naive.Significant), "", "")
 	}
 	return table
 }

@@ -22,10 +22,10 @@ func (a *app) effectsCommand() *cobra.Command {
 	f := effectsFlags{frameFlags: frameFlags{rows: string(lab.Stories)}}
 	cmd := &cobra.Command{
 		Use:   "effects [FILE] --outcome COL --by COL",
-		Short: "Compare groups: ANOVA, Welch tests and effect sizes",
-		Long: "Describe each group, and give a one-way ANOVA, Welch tests with Holm's\n" +
-			"correction, and Hedges' g with a bootstrap interval. Without FILE it reads the\n" +
-			"store's long table. The tests treat rows as independent.",
+		Short: "Compare groups: tests and effect sizes",
+		Long: "Describe each group, test whether they differ, and compare each pair, with Holm's\n" +
+			"correction and Hedges' g. Where people or stories repeat, the tests come from a\n" +
+			"mixed model. Without FILE it reads the store's long table.",
 		Example: "  demur effects --outcome trust --by action\n  demur effects published.csv --summary --outcome trust",
 		RunE:    func(cmd *cobra.Command, args []string) error { return a.effects(cmd.Context(), args, &f) },
 	}
@@ -33,6 +33,8 @@ func (a *app) effectsCommand() *cobra.Command {
 	cmd.Flags().StringVar(&f.options.By, "by", "", "the column `COL` of groups")
 	cmd.Flags().IntVar(&f.options.Draws, "draws", 2000, "bootstrap g with `N` draws, from 200 to 100000; 0 leaves its interval out")
 	cmd.Flags().BoolVar(&f.options.Summary, "summary", false, "FILE holds summaries, in the columns group, n, mean and sd")
+	cmd.Flags().BoolVar(&f.options.Independent, "independent", false, "give the plain ANOVA and Welch tests, though people or stories repeat")
+	unitFlags(cmd, &f.options.Units)
 	choiceFlag(cmd, &f.rows, "rows", "what a row from the store is", string(lab.Stories), string(lab.Live), string(lab.People))
 	f.add(cmd)
 	exclusive(cmd, "summary", "draws")
@@ -54,7 +56,7 @@ func (f *effectsFlags) uses(args []string) (uses lab.Uses, err error) {
 	case o.Outcome == "" || o.By == "":
 		return uses, usagef("effects needs --outcome and --by, such as --outcome trust --by action")
 	default:
-		return lab.Uses{Values: []string{o.Outcome}, Labels: []string{o.By}, IfPresent: []string{"participant", "vignette"}}, nil
+		return withUnits(lab.Uses{Values: []string{o.Outcome}, Labels: []string{o.By}}, o.Units, !o.Independent), nil
 	}
 }
 
@@ -84,11 +86,14 @@ func (a *app) effects(ctx context.Context, args []string, f *effectsFlags) error
 		}{e, sample})
 	}
 	a.printHeading(fmt.Sprintf("%s by %s: %s, and %d dropped for a missing value.", e.Outcome, e.By, words.Count(e.N, "rating"), e.Dropped), sample)
+	if e.Formula != "" {
+		a.printLines([]string{"People or stories repeat, so tests and intervals come from the mixed model " + e.Formula + "."})
+	}
 	groups := texttable.New(e.By, ">n", ">mean", ">sd", ">median", ">95% of the mean")
 	for _, g := range e.Groups {
 		groups.Add(g.Level, g.N, words.Number(&g.Mean, "%.3f"), words.Number(g.SD, "%.3f"), words.Number(g.Median, "%.4g"), fromTo(g.Low, g.High, "%.3f"))
 	}
-	a.printf("\n%s\nANOVA: F(%d, %d) = %s, p %s, η² = %s, ω² = %s\n", groups, e.ANOVA.DF1, e.ANOVA.DF2,
+	a.printf("\n%s\nANOVA: F(%d, %s) = %s, p %s, η² = %s, ω² = %s\n", groups, e.ANOVA.DF1, degreesOfFreedom(&e.ANOVA.DF2),
 		words.Number(e.ANOVA.F, "%.2f"), pValue(e.ANOVA.P), words.Number(e.ANOVA.EtaSquared, "%.3f"), words.Number(e.ANOVA.OmegaSquared, "%.3f"))
 	if len(e.Pairs) > 0 {
 		a.printPairs(e)
@@ -105,8 +110,11 @@ func (a *app) printHeading(heading string, sample *lab.Coverage) {
 
 // printPairs gives each first level a line of its own, since two names seldom fit in one.
 func (a *app) printPairs(e *fit.GroupEffects) {
-	interval := "none"
-	pairs := texttable.New("Welch tests", ">diff", ">t", ">df", ">Holm p", ">g", ">95% of g")
+	interval, heading := "none", "Welch tests"
+	if e.Formula != "" {
+		heading = "Pairs"
+	}
+	pairs := texttable.New(heading, ">diff", ">t", ">df", ">Holm p", ">g", ">95% of g")
 	for i, p := range e.Pairs {
 		if i == 0 || p.A != e.Pairs[i-1].A {
 			pairs.Add(p.A)
@@ -120,6 +128,7 @@ func (a *app) printPairs(e *fit.GroupEffects) {
 	a.printf("\n%s\ng is Hedges' g%s.\n", pairs, map[string]string{
 		"bca_rows":         fmt.Sprintf(", with a BCa interval from %d resamples of rows", e.Draws),
 		"bca_participants": fmt.Sprintf(", with a BCa interval from %d resamples of participants", e.Draws),
+		"mixed":            ", with the interval of the difference over the pooled SD",
 		"normal":           ", with a normal interval",
 	}[interval])
 }

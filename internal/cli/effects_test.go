@@ -59,7 +59,10 @@ func TestEffectsCommand(t *testing.T) {
 	s := newShell(t)
 	const command = "effects " + effectsData + " --outcome y --by arm"
 	wantText(t, s.run(command+" --json"), `"anova"`, `"eta_squared"`, `"p_holm"`, `"hedges_g"`, "(1 | participant) + (1 | vignette)")
-	if first := s.run(command + " --seed 2"); s.run(command+" --seed 2") != first || s.run(command+" --seed 3") == first {
+	const resampled = command + " --vignette none"
+	wantText(t, s.run(resampled), "resamples of participants")
+	wantText(t, s.run(command+" --independent"), "Welch tests")
+	if first := s.run(resampled + " --seed 2"); s.run(resampled+" --seed 2") != first || s.run(resampled+" --seed 3") == first {
 		t.Error("the seed does not decide the intervals")
 	}
 	wantText(t, s.run(command+" --draws 0 --json"), `"g_low": null`, `"interval": "none"`)
@@ -70,7 +73,7 @@ func TestEffectsCommand(t *testing.T) {
 	wantText(t, s.run("effects --summary --by arm", s.write("summary.csv", "arm,n,mean,sd\na,10,1,1\nb,10,2,1\n")), "F(1, 18) = 5.00")
 
 	s.run("pilot --participants 12 --seed 1")
-	wantText(t, narrowEnough(t, s.run("effects --source simulated --outcome trust --by event")), "12 simulated participants", "resamples of participants")
+	wantText(t, narrowEnough(t, s.run("effects --source simulated --outcome trust --by event")), "12 simulated participants", "mixed model")
 	wantText(t, narrowEnough(t, s.run("reliability --source simulated --icc --outcome trust")), "(event) by 12 raters (participant)", "ICC3k")
 	s.fails(1, "no scale is defined in refusal", "reliability --source simulated")
 }

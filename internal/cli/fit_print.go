@@ -46,6 +46,7 @@ func (a *app) printParams(p *sim.Params) {
 			}
 		}
 		spread("people", func(p *sim.Process) sim.Coefficient { return p.Spread })
+		spread("people:event", func(p *sim.Process) sim.Coefficient { return p.PreferenceSpread })
 		spread("scenarios", func(p *sim.Process) sim.Coefficient { return p.VignetteSpread })
 		spread("scenario:event", func(p *sim.Process) sim.Coefficient { return p.InteractionSpread })
 		a.printf("%s\nValues run from 0 to 1, and SDs are in logits. ± reaches the farther end of the\n95%% interval, and n is the most ratings in the row. --json has each one.\n", table)

@@ -59,7 +59,7 @@ func (a *app) lock(ctx context.Context, name, out string) error {
 	} else if err := atomicfile.Write(path, func(w io.Writer) error { return design.Preregistration(w, lock) }); err != nil {
 		return fmt.Errorf("version %d is locked, but: %w", lock.Version, err)
 	}
-	warnings := design.Warnings
+	warnings := slices.Concat(design.Warnings, lock.Warnings)
 	if lock.Earlier > 0 {
 		warnings = append(warnings, words.Count(lock.Earlier, "participant")+" began before this lock, and the preregistration says so.")
 	}
@@ -73,11 +73,14 @@ func (a *app) lock(ctx context.Context, name, out string) error {
 		trained = append(trained, robots.Name(file, lock.Robots[file]))
 	}
 	if a.json {
-		return a.printJSON(map[string]any{"study": s.Name(), "version": lock.Version, "hash": s.Hash(), "locked_at": lock.At, "preregistration": path, "pinned": pinned, "robots": trained})
+		return a.printJSON(map[string]any{"study": s.Name(), "version": lock.Version, "hash": s.Hash(), "locked_at": lock.At, "preregistration": path, "pinned": pinned, "robots": trained, "formulas": lock.Formulas})
 	}
 	a.printf("Locked %s@%d in the store %s.\nHash: %s\nPinned parameter sets: %s\n", s.Name(), lock.Version, a.lab.Path(), s.Hash(), strings.Join(pinned, ", "))
 	if len(trained) > 0 {
 		a.printf("Pinned robots: %s\n", strings.Join(trained, ", "))
+	}
+	for _, analysis := range slices.Sorted(maps.Keys(lock.Formulas)) {
+		a.printLines([]string{fmt.Sprintf("Analysis %s: %s", analysis, cmp.Or(lock.Formulas[analysis], "its random terms will come from the data"))})
 	}
 	a.printf("Preregistration: %s\n", path)
 	return nil

@@ -41,6 +41,22 @@ func (a *app) frame(ctx context.Context, args []string, f *frameFlags, uses lab.
 	return frame, nil, warnings, err
 }
 
+func unitFlags(cmd *cobra.Command, units *fit.Units) {
+	cmd.Flags().StringVar(&units.Participant, "participant", "", "the column `COL` that names people, or none (default: participant, subject, id and the like)")
+	cmd.Flags().StringVar(&units.Vignette, "vignette", "", "the column `COL` that names stories, or none (default: vignette, scenario, item and the like)")
+}
+
+// withUnits adds the columns that may name people and stories. With search, that can be all of them.
+func withUnits(uses lab.Uses, units fit.Units, search bool) lab.Uses {
+	for _, name := range []string{units.Participant, units.Vignette} {
+		if name != "" && name != fit.NoUnit {
+			uses.Labels = append(uses.Labels, name)
+		}
+	}
+	uses.Also = func(headers []string) []string { return units.Columns(headers, search) }
+	return uses
+}
+
 // inFile puts the file's name before an error about its contents.
 func inFile(args []string, err error) error {
 	if err == nil || len(args) == 0 {
@@ -53,19 +69,20 @@ type modelFlags struct {
 	frameFlags
 	options              fit.ModelOptions
 	references, outcomes []string
+	random               string
 }
 
 func (a *app) modelCommand() *cobra.Command {
-	f := modelFlags{frameFlags: frameFlags{rows: string(lab.Stories)}}
+	f := modelFlags{frameFlags: frameFlags{rows: string(lab.Stories)}, random: "typed"}
 	cmd := &cobra.Command{
 		Use:   "model [FILE] --formula F --family ordinal|gaussian|binomial",
 		Short: "Fit a regression or a mixed model to a table or to the store",
 		Long: "Fit a cumulative-logit, linear or logistic regression, given in R's notation,\n" +
-			"with random effects such as (1 | participant). Without FILE it reads the\nstore's long table.",
+			"with the random effects that you write, or those that --random auto finds in\nthe data. Without FILE it reads the store's long table.",
 		Example: "  demur model --family ordinal --reference action=comply \\\n" +
-			"    --formula 'trust ~ action * risky + (1 | participant) + (1 | vignette/action)'\n" +
+			"    --formula 'trust ~ action * factor(risky)' --random auto --tests\n" +
 			"  demur model ratings.csv --family binomial --formula 'I(trust >= 5) ~ action'\n" +
-			"  demur model --family gaussian --formula 'y ~ action + (1 | participant)' \\\n" +
+			"  demur model --family gaussian --formula 'y ~ action' --random auto \\\n" +
 			"    --outcome trust --outcome blame --means action --sesoi 0.5 \\\n" +
 			"    --contrast 'refuse_empathic - refuse_constructive'",
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -78,9 +95,12 @@ func (a *app) modelCommand() *cobra.Command {
 	flags := cmd.Flags()
 	flags.StringVar(&f.options.Formula, "formula", "", "the model `F`, such as 'trust ~ action + (1 | participant)'")
 	choiceFlag(cmd, &f.options.Family, "family", "the kind of model", "ordinal", "gaussian", "binomial")
+	choiceFlag(cmd, &f.random, "random", "whether to add the random terms that the data call for", "typed", "auto")
+	unitFlags(cmd, &f.options.Units)
+	flags.BoolVar(&f.options.Wald, "wald", false, "give a logit mixed model R's z tests, which are too generous with few groups")
 	flags.StringArrayVar(&f.references, "reference", nil, "a column's reference level, as `COL=LEVEL` (default: the first in byte order)")
 	flags.BoolVar(&f.options.ML, "ml", false, "fit a gaussian mixed model by maximum likelihood, not REML")
-	flags.BoolVar(&f.options.Tests, "tests", false, "test each fixed term by likelihood ratio, and by F if gaussian")
+	flags.BoolVar(&f.options.Tests, "tests", false, "test each fixed term by F, and by likelihood ratio")
 	flags.StringVar(&f.options.Against, "against", "", "test against the nested model `F`, on the same rows")
 	flags.StringSliceVar(&f.options.Means, "means", nil, "give marginal means for each level of `FACTOR[,FACTOR]`")
 	flags.StringArrayVar(&f.options.Contrasts, "contrast", nil, "a `SUM` of means, such as '(a + b)/2 - c'; repeat it (default: every pair)")
@@ -94,7 +114,7 @@ func (a *app) modelCommand() *cobra.Command {
 
 // check reads the flags that need no data, and returns the columns that they use.
 func (f *modelFlags) check() (uses lab.Uses, err error) {
-	uses.IfPresent = []string{"participant"} // to notice repeated measures
+	f.options.AutoRandom = f.random == "auto"
 	if uses.Values, uses.Labels, err = fit.Variables(f.options.Formula, f.outcomes...); err != nil {
 		return uses, usage("formula", err)
 	}
@@ -116,7 +136,7 @@ func (f *modelFlags) check() (uses lab.Uses, err error) {
 		}
 		f.options.Reference[column] = level
 	}
-	return uses, nil
+	return withUnits(uses, f.options.Units, f.options.AutoRandom), nil
 }
 
 func (a *app) model(ctx context.Context, args []string, f *modelFlags) error {

@@ -28,6 +28,9 @@ func (a *app) printModel(r *fit.Regression, sample *lab.Coverage) {
 	}
 	a.printLines(append(lines, fmt.Sprintf("%d rows, and %d dropped for a missing value.", r.N, r.Dropped),
 		fmt.Sprintf("%s %s, AIC %s.", likelihood, words.Number(r.LogLik, "%.3f"), words.Number(r.AIC, "%.1f"))))
+	for _, factor := range r.Factors {
+		a.printLines([]string{factor.String()})
+	}
 	if !r.Converged {
 		a.printf("This fit found no maximum: read the warnings before any number.\n")
 	}
@@ -39,7 +42,10 @@ func (a *app) printModel(r *fit.Regression, sample *lab.Coverage) {
 		a.printf("\nResidual SD %.4g.\n", *r.Sigma)
 	}
 	a.printTermTests("type III test", ">F", r.FTests)
-	a.printTermTests("likelihood-ratio test", ">chi-square", r.LikelihoodTests)
+	a.printTermTests("likelihood-ratio test", ">chi-square", slices.DeleteFunc(slices.Clone(r.LikelihoodTests), func(ratio fit.TermTest) bool {
+		// Beside REML's F test, the ratio would only be a more generous test of the same term.
+		return r.Method == "REML" && slices.ContainsFunc(r.FTests, func(f fit.TermTest) bool { return f.Term == ratio.Term })
+	}))
 	a.printTerms(means, r.Means)
 }
 

@@ -15,11 +15,11 @@ func TestModelShowsEverythingWithin80Columns(t *testing.T) {
 	const contrast = "(plain:1 + warm:1 + plain:0 + warm:0)/4 - (cold:1 + cold:0)/2"
 	for family, wanted := range map[string][]string{
 		"gaussian": {"REML log-likelihood", "Residual SD", "type III test", "error df"},
-		"ordinal":  {"odds ratio", "threshold", "marginal mean (logit)"},
+		"ordinal":  {"odds ratio", "threshold", "marginal mean (logit)", "type III test", "likelihood-ratio test"},
 	} {
 		text := newShell(t).run("model --tests --means style,risky --sesoi 2 --family "+family, mixedTable,
 			"--formula", "rating ~ style * factor(risky) + age + (risky | person) + (1 | item)", "--contrast", contrast)
-		wantText(t, text, append(wanted, "risky | person", "correlation", "likelihood-ratio test", contrast, "Holm p", "within ±2", "yes")...)
+		wantText(t, text, append(wanted, "risky | person", "correlation", "The reference level of style is cold", contrast, "Holm p", "within ±2", "yes")...)
 		for line := range strings.Lines(text) {
 			if ansi.StringWidth(line) > 80 {
 				t.Errorf("over 80 columns: %s", line)

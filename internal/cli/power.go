@@ -70,18 +70,20 @@ func (a *app) power(cmd *cobra.Command, args []string, truth *truthFlags, effect
 }
 
 func powerLines(r *power.Analysis) []string {
-	lines := []string{fmt.Sprintf("Simulated power of %s: %d studies of each size, alpha %g, seed %d", r.Study, r.Simulations, r.Alpha, r.Seed)}
+	lines := []string{fmt.Sprintf("Simulated power of %s: alpha %g, seed %d", r.Study, r.Alpha, r.Seed)}
 	lines = append(lines, setupLines(r.Setup)...)
-	table := texttable.New(">people", ">power", ">curve", ">SE", ">failed", "")
+	table := texttable.New(">people", ">studies", ">power", ">curve", ">false positives", ">SE", ">failed", "")
 	for _, p := range r.Points {
 		curve := "-"
 		if p.Curve != nil {
 			curve = fmt.Sprintf("%.0f%%", 100**p.Curve)
 		}
-		table.Add(p.Participants, percent(p.Power), curve, words.Number(p.SE, "%.3f"), p.Failed, strings.Repeat("#", int(math.Round(30*p.Power.Estimate))))
+		bar := strings.Repeat("#", int(math.Round(10*p.Power.Estimate)))
+		table.Add(p.Participants, p.Simulations, percent(p.Power), curve, percent(*p.FalsePositives), words.Number(p.SE, "%.3f"), p.Failed, bar)
 	}
 	lines = append(lines, table.Lines()...)
-	lines = append(lines, "± is one Monte Carlo standard error. A failed fit counts as a miss.", "")
+	lines = append(lines, "± is one Monte Carlo standard error. A failed fit counts as a miss.",
+		fmt.Sprintf("With no effect, %s of the studies of all sizes were significant.", percent(r.FalsePositives)), "")
 	lines = append(lines, neededLines(r)...)
 	if d := r.Doubling; d != nil {
 		table = texttable.New("", ">people", ">scenarios", ">power", ">SE", ">failed")
@@ -122,6 +124,9 @@ func neededLines(r *power.Analysis) []string {
 		lines = []string{fmt.Sprintf("For %s: about %d people. That is rough: with this few scenarios, power may level off below the target. Run more --simulations to tell, or add scenarios.", target, *n.Participants)}
 	default:
 		lines = []string{fmt.Sprintf("For %s: %d people (95%% Monte Carlo interval %d to %d).", target, *n.Participants, *n.Low, *n.High)}
+	}
+	if r.Dropout > 0 {
+		lines = append(lines, fmt.Sprintf("Those are the people who start. About %d would give usable sessions.", *n.Usable))
 	}
 	if n.Extrapolated {
 		lines = append(lines, fmt.Sprintf("That is outside the sizes simulated. Check it with --participants %d.", *n.Participants))

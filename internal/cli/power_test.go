@@ -20,7 +20,7 @@ func TestPowerNeedsNoStoreAndIgnoresThreads(t *testing.T) {
 	s := newShell(t)
 	const command = "power eed --participants 12 --simulations 10"
 	text := s.run(command + " --threads 1")
-	wantText(t, text, "Simulated power of eed", "risky_refuse_empathic - risky_refuse_constructive", "(1|vignette:event)", "(assumed)", "twice the scenarios")
+	wantText(t, text, "Simulated power of eed", "risky_refuse_empathic - risky_refuse_constructive", "(1 | participant:event)", "false positives", "10% of people drop out", "(assumed)", "twice the scenarios")
 	wantEightyColumns(t, text)
 	if again := s.run(command + " --threads 3"); again != text {
 		t.Errorf("three threads gave:\n%s\none gave:\n%s", again, text)
@@ -30,20 +30,18 @@ func TestPowerNeedsNoStoreAndIgnoresThreads(t *testing.T) {
 	}
 }
 
-func TestPowerChoosesItsSizesAndDropsTermsForFewScenarios(t *testing.T) {
+func TestPowerChoosesItsSizesAndKeepsTermsForFewScenarios(t *testing.T) {
 	var got struct {
 		Simulated bool
 		Formula   string
-		Notes     []string
 		Points    []struct{ Participants int }
 		Needed    struct{ Participants, Low, High int }
 	}
-	newShell(t).json(&got, "power quick --effect 1.5 --simulations 20")
-	if n := got.Needed; !got.Simulated || got.Formula != "trust ~ event + (1|participant)" || n.Low > n.Participants || n.High < n.Participants ||
-		len(got.Points) != 4 || n.High < got.Points[2].Participants || n.Low > got.Points[3].Participants {
+	newShell(t).json(&got, "power quick --effect 3 --simulations 20")
+	if n := got.Needed; !got.Simulated || got.Formula != "trust ~ event + (1 | participant) + (1 | vignette) + (1 | vignette:event)" || n.Low > n.Participants || n.High < n.Participants ||
+		len(got.Points) < 4 || n.High < got.Points[0].Participants || n.Low > got.Points[len(got.Points)-1].Participants {
 		t.Errorf("%+v", got)
 	}
-	wantText(t, strings.Join(got.Notes, " "), "only 3 scenarios")
 }
 
 func TestCoverageShowsItsBars(t *testing.T) {

@@ -13,9 +13,9 @@ import (
 
 // truthFlags say what is true in simulated studies.
 type truthFlags struct {
-	outcome, contrast                        string
-	params                                   paramsFlags
-	participantSD, scenarioSD, interactionSD float64
+	outcome, contrast                                               string
+	params                                                          paramsFlags
+	participantSD, preferenceSD, scenarioSD, interactionSD, dropout float64
 }
 
 func (f *truthFlags) add(cmd *cobra.Command) {
@@ -28,21 +28,27 @@ func (f *truthFlags) add(cmd *cobra.Command) {
 		flags.Float64Var(value, name+"-sd", 0, fmt.Sprintf("the `SD` %s, in logits (default: the fit's, or else %g)", of, assumed))
 	}
 	sd(&f.participantSD, "participant", "between people", power.AssumedParticipantSD)
+	sd(&f.preferenceSD, "preference", "of a condition's effect between people", power.AssumedPreferenceSD)
 	sd(&f.scenarioSD, "scenario", "between scenarios", power.AssumedScenarioSD)
 	sd(&f.interactionSD, "interaction", "of a condition's effect between scenarios", power.AssumedInteractionSD)
+	flags.Float64Var(&f.dropout, "dropout", 0.1, "the chance `P` that someone who starts leaves or is excluded")
 }
 
 // mostLogits bounds effects and SDs. Past it, nearly every rating is at an end.
 const mostLogits = 10
 
 func (a *app) simulatedSetup(cmd *cobra.Command, args []string, f *truthFlags, effect float64, sizes ...int) (*power.Setup, error) {
-	var assume power.Assumptions
+	if !(f.dropout >= 0 && f.dropout <= 0.9) {
+		return nil, usagef("--dropout is %g: it must be from 0 to 0.9", f.dropout)
+	}
+	assume := power.Assumptions{Dropout: f.dropout}
 	for _, sd := range []struct {
 		flag  string
 		value *float64
 		into  **float64
 	}{
 		{"participant-sd", &f.participantSD, &assume.ParticipantSD},
+		{"preference-sd", &f.preferenceSD, &assume.PreferenceSD},
 		{"scenario-sd", &f.scenarioSD, &assume.ScenarioSD},
 		{"interaction-sd", &f.interactionSD, &assume.InteractionSD},
 	} {
@@ -85,11 +91,12 @@ func setupLines(s *power.Setup) []string {
 		stories = "1 story"
 	}
 	return []string{
-		fmt.Sprintf("Design: %s, %s each", words.Count(s.Scenarios, "scenario"), stories),
+		fmt.Sprintf("Design: %s, %s each, and %.3g%% of people drop out", words.Count(s.Scenarios, "scenario"), stories, 100*s.Dropout),
 		"Model: " + s.Formula,
 		"Contrast: " + s.Contrast,
 		fmt.Sprintf("Truth: an effect of %g log odds (odds ratio %.2f), and otherwise %s", s.Effect, math.Exp(s.Effect), s.Params),
-		fmt.Sprintf("SDs: people %s, scenarios %s, interaction %s", sd(s.SD.Participant), sd(s.SD.Scenario), sd(s.SD.Interaction)),
+		fmt.Sprintf("SDs between people: level %s, effect %s", sd(s.SD.Participant), sd(s.SD.Preference)),
+		fmt.Sprintf("SDs between scenarios: level %s, effect %s", sd(s.SD.Scenario), sd(s.SD.Interaction)),
 		"",
 	}
 }

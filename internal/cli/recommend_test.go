@@ -214,7 +214,7 @@ func TestAFactorThatChangesTheAnswerIsFoundAndCanBeAskedFor(t *testing.T) {
 	wantText(t, s.run("audit --verify arm.json"), "verifies")
 
 	s.fails(exitUsage, `did you mean "humanoid"`, "fit --where robot=humanoyd")
-	s.fails(exitUsage, "--where: cannot test", "recommend --where trust>4")
+	s.fails(exitUsage, "trust is a rating", "recommend --where trust>4")
 	s.fails(exitUsage, `did you mean "robot"`, "recommend --by robots")
 	s.fails(exitFailed, "no rating meets", "recommend --where age>99")
 }
@@ -354,4 +354,81 @@ func TestTheObjectiveFollowsTheSetUnlessAskedFor(t *testing.T) {
 	wantText(t, read(t, "branch.jsonl"), `"version":4`, `"objective":"ratings"`)
 	wantText(t, s.run("replay branch.jsonl --verify"), "all 60 steps")
 	wantText(t, s.run("replay branch.jsonl --at 9"), "valence 0.")
+}
+
+// importStories imports one rating of each listed refusal by each person. rate gives trust and blame, or 0 for none.
+func (s *shell) importStories(people int, rate func(person int) (robot string, ratings map[sim.Action][2]float64)) {
+	random, table := rand.New(rand.NewPCG(2, 2)), "participant,vignette,action,risky,robot,trust,blame\n"
+	cell := func(mean float64) string {
+		if mean == 0 {
+			return ""
+		}
+		return fmt.Sprint(max(1, min(7, math.Round(mean+0.7*random.NormFloat64()))))
+	}
+	for person := range people {
+		robot, ratings := rate(person)
+		for _, action := range slices.Sorted(maps.Keys(ratings)) {
+			table += fmt.Sprintf("p%d,story%d,%s,1,%s,%s,%s\n", person, (person/10+int(action))%6, action, robot, cell(ratings[action][0]), cell(ratings[action][1]))
+		}
+	}
+	s.run("import", s.write("stories.csv", table))
+}
+
+func TestAStrayRatingDoesNotChangeTheAnswer(t *testing.T) {
+	t.Parallel()
+	for _, stray := range [][2]float64{{7, 1}, {4, 0}} {
+		s := newShell(t)
+		s.importStories(60, func(person int) (string, map[sim.Action][2]float64) {
+			ratings := map[sim.Action][2]float64{sim.RefuseEmpathic: {5.2, 5}, sim.RefuseExplain: {4.7, 2}}
+			if person == 0 {
+				ratings[sim.RefusePlain] = stray
+			}
+			return "arm", ratings
+		})
+		wantText(t, s.run("recommend"), "Refuse and say why")
+		s.run("fit")
+		if m := s.metrics("--params latest --policy planner"); m.RefusalShares()[sim.RefuseExplain] < 0.8 {
+			t.Errorf("a stray rating of %v moved the planner", stray)
+		}
+	}
+}
+
+func TestAnUnevenFactorDecidesNothing(t *testing.T) {
+	t.Parallel()
+	s := newShell(t)
+	// The humanoid is liked more and is mostly empathic, though explaining is better for both robots.
+	s.importStories(200, func(person int) (string, map[sim.Action][2]float64) {
+		robot, level, usual, rare := "arm", 2.5, sim.RefuseExplain, sim.RefuseEmpathic
+		if person%2 == 0 {
+			robot, level, usual, rare = "humanoid", 5.5, rare, usual
+		}
+		if person%10 < 2 {
+			usual = rare
+		}
+		if usual == sim.RefuseExplain {
+			level += 0.6
+		}
+		return robot, map[sim.Action][2]float64{usual: {level, 0}}
+	})
+	var got advice
+	if s.json(&got, "recommend"); got.Groups[0].Decided {
+		t.Errorf("decided for %s", *got.Groups[0].Best)
+	}
+	wantText(t, s.run("recommend"), "--by robot")
+}
+
+func TestLiveRatingsThatContradictTheStoriesAreNamed(t *testing.T) {
+	t.Parallel()
+	s := newShell(t)
+	table := "participant,vignette,action,risky,episode,step,events,trust\n"
+	for person := range 30 {
+		noise := person % 2
+		table += fmt.Sprintf("p%d,s%d,refuse_empathic,1,,,,%d\np%[1]d,s%[2]d,refuse_explain,1,,,,%[4]d\n", person, person%5, 6+noise, 3+person%3)
+		for step := 1; step <= 3; step++ {
+			table += fmt.Sprintf("p%d,,,,a,%d,risky_refuse_empathic,%d\np%[1]d,,,,b,%[2]d,risky_refuse_explain,%[4]d\n", person, step, 2+(person+step)%2, 5+person%3)
+		}
+	}
+	s.run("import", s.write("both.csv", table))
+	wantText(t, strings.Join(strings.Fields(s.run("recommend")), " "), "Refuse with empathy", "That contradicts the stories")
+	wantText(t, s.run("fit --json"), "Live ratings contradict the targets")
 }

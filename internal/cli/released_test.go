@@ -77,7 +77,8 @@ func TestAVersion6StoreOpensWhole(t *testing.T) {
 	if trace := s.run("replay --format jsonl"); strings.Contains(trace, `"objective"`) {
 		t.Errorf("a study that was locked with the benchmark's objective has lost it:\n%.300s", trace)
 	}
-	wantText(t, s.run("audit --verify testdata/v6/params.json"), "verifies")
+	wantText(t, s.run("eval --policy risk-refusal --episodes 10 --params testdata/v6/params.json"), "params.json")
+	s.fails(1, "the release that made it", "audit --verify testdata/v6/params.json")
 }
 
 func TestAFileOfEachFormatOpens(t *testing.T) {

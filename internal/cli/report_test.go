@@ -94,7 +94,7 @@ func TestReportOfAStudyThatChanged(t *testing.T) {
 		}
 		models = append(models, m.ID+" "+rows)
 	}
-	if got, want := strings.Join(models, ", "), "planned-trust 44/48, unregistered-late 11/12, unregistered-words failed, unregistered-odd 44/48, main-trust 44/48"; got != want {
+	if got, want := strings.Join(models, ", "), "planned-trust 44/48, corrected-trust 44/48, unregistered-late 11/12, unregistered-words failed, unregistered-odd 44/48, main-trust 44/48"; got != want {
 		t.Errorf("the models and their rows are %s, want %s", got, want)
 	}
 	planned, exploratory, _ := strings.Cut(page, `<h2 id="exploratory-analyses">`)
@@ -158,4 +158,67 @@ func TestReportOfImports(t *testing.T) {
 	}
 	_, page = s.report("nobody.html", "--study", "one")
 	wantText(t, page, "Analysed: 0 of 1", "nothing to describe")
+}
+
+const plannedStudy = `format: 1
+name: planned
+title: Planned
+factors:
+  - {name: robot, assign: between, levels: [arm, humanoid]}
+blocks:
+  - {type: consent, text: Take part?}
+  - type: vignettes
+    text: You work with {robot}.
+    scenarios: [soup_pot, medicine_cart, top_shelf, laser_test]
+    conditions: [safe_comply, risky_comply_harm]
+    items: [trust, blame]
+  - {type: demographics, items: [age]}
+  - {type: debrief, text: Thanks.}
+analyses:
+  - name: harm
+    hypothesis: Harm costs trust.
+    formula: trust ~ risky + robot
+    family: ordinal
+    contrasts:
+      - {compare: 1 - 0, of: [risky], direction: less}
+  - name: blame
+    formula: blame ~ C(robot, sum) + factor(risky)/scale(age) + (1 | participant)
+    family: gaussian
+    contrasts:
+      - {compare: 1 - 0, of: [risky], direction: less}
+`
+
+func TestTheLockedPlanIsTheOneThatIsTested(t *testing.T) {
+	t.Parallel()
+	s := newShell(t)
+	for mistake, want := range map[string]string{
+		"{compare: 1 - 2, of: [risky]}":                  "a level belongs here",
+		"{compare: 1 - 0, of: [riksy]}":                  `did you mean "risky"`,
+		"{compare: arm - humanoid}":                      "add of: [robot]",
+		"{compare: 1 - 0, of: [risky], direction: none}": "give a smallest_effect",
+	} {
+		s.fails(1, want, "check", s.write("wrong.yaml", strings.Replace(plannedStudy, "{compare: 1 - 0, of: [risky], direction: less}", mistake, 1)))
+	}
+	file := s.write("study.yaml", plannedStudy)
+	s.run("lock", file)
+	const locked = "trust ~ risky + robot + (1 | participant) + (1 | participant:risky) + (1 | vignette) + (1 | vignette:risky) + (1 | vignette:robot)"
+	wantText(t, read(t, s.path("preregistration-planned-v1.md")), locked, "1 - 0 is expected to be below 0", "2 contrasts")
+	s.run("pilot --participants 24 --seed 1", file)
+	r, page := s.report("r.html", "--source", "simulated")
+	harm, typed, corrected := r.Models[0], r.Models[1], r.Models[2]
+	if harm.Formula != locked || typed.ID != "planned-blame" || corrected.Corrects != typed.ID || len(corrected.Analysed.Result.Lacking) > 0 {
+		t.Fatalf("the models are %s, %s and %s", harm.Formula, typed.Formula, corrected.Formula)
+	}
+	first, second := harm.Analysed.Result.Planned[0], corrected.Analysed.Result.Planned[0]
+	if first.Verdict != "supported" || second.Verdict != "contradicted" || *first.PHolm != 2**first.P {
+		t.Errorf("%+v\n%+v", first, second)
+	}
+	wantText(t, page, "Corrected: blame", "is below 0 is supported", "is below 0 is contradicted")
+
+	if _, err := exec.LookPath("Rscript"); err == nil && !testing.Short() {
+		output, err := exec.Command("Rscript", filepath.Join(r.Folder, "check.R"), harm.ID, typed.ID, corrected.ID).CombinedOutput()
+		if !strings.Contains(string(output), "install.packages") && (err != nil || !strings.Contains(string(output), "Models that agree: 3.")) {
+			t.Errorf("%v\n%s", err, output)
+		}
+	}
 }

@@ -155,6 +155,9 @@ func (a *app) stage(ctx context.Context, f *simulatorFlags, seed uint64, mostEpi
 	if s.Params, err = a.lab.Params(ctx, f.params.name, f.params.sources); err != nil {
 		return s, err
 	}
+	if f.params.name == "prior" && a.redoing != nil && a.redoing.PredatesObjectives() {
+		s.Params = s.Params.AllAlike() // as the prior's people then were
+	}
 	if s.Settings, err = f.settings(a.usualObjective(s.Params)); err != nil {
 		return s, err
 	}

@@ -122,7 +122,7 @@ func TestAFilterCarriesIntoTheFitAndTheWorkbenchOpensOnThatFit(t *testing.T) {
 	term.press("/").see("robot = wheeled")
 	term.click("robot = wheeled")
 	term.press(enter).see("6 simulated participants", "Filter: robot = wheeled")
-	term.press(enter).see("[Fit]", "where robot=wheeled", "6 participants")
+	term.press(enter).see("[Fit]", "where robot=wheeled · 6 p")
 	term.press("q").exitsCleanly()
 
 	sh.run("pilot quick --participants 2")

@@ -23,6 +23,15 @@ type Uses struct {
 	Values, Labels []string
 	// IfPresent are labels that the table need not have.
 	IfPresent []string
+	// Also, if it is set, picks further such labels from the table's headers.
+	Also func(headers []string) []string
+}
+
+func (u Uses) also(headers []string) []string {
+	if u.Also == nil {
+		return nil
+	}
+	return u.Also(headers)
 }
 
 type columnReader struct {
@@ -55,6 +64,12 @@ func ReadFrame(ctx context.Context, path string, options table.Options, uses Use
 	if err != nil {
 		return frame, nil, err
 	}
+	named := len(names)
+	for _, name := range uses.also(reader.Columns()) {
+		if place, found := reader.Find(name); found && name != "" && !slices.Contains(at, place) {
+			names, columns, at = append(names, name), append(columns, &columnReader{label: true}), append(at, place)
+		}
+	}
 	filter, err := newExportFilter(reader, sample, kind)
 	if err != nil {
 		return frame, nil, fmt.Errorf("%s %w", path, err)
@@ -85,7 +100,9 @@ func ReadFrame(ctx context.Context, path string, options table.Options, uses Use
 			return frame, nil, c.trouble
 		default:
 			frame.Columns = append(frame.Columns, fit.Column{Name: names[i], Texts: c.texts})
-			warnings = append(warnings, lookAlikes(names[i], c.texts)...)
+			if i < named || slices.Contains(fit.Units{}.Columns(names, false), names[i]) {
+				warnings = append(warnings, lookAlikes(names[i], c.texts)...)
+			}
 		}
 	}
 	return frame, warnings, nil

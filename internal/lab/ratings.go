@@ -183,6 +183,39 @@ func (r *Ratings) Crossovers(ctx context.Context, weights sim.RatingWeights) (fo
 	return found, nil
 }
 
+// Confound returns a factor that may account for one refusal's lead over another, among some of the ratings.
+func (r *Ratings) Confound(ctx context.Context, among []fit.Rating, best, rival sim.Action, options fit.RefusalOptions) (*fit.Confound, error) {
+	type story struct {
+		participant, vignette string
+		event                 sim.Event
+	}
+	wanted := map[story]bool{}
+	for _, rating := range among {
+		wanted[story{rating.Participant, rating.Vignette, rating.Event}] = true
+	}
+	var complete *fit.Confound
+	for _, factor := range r.factors() {
+		groups, _, err := r.Split(factor)
+		if err != nil {
+			return nil, err
+		}
+		for i := range groups {
+			groups[i].Ratings = slices.DeleteFunc(groups[i].Ratings, func(rating fit.Rating) bool {
+				return !wanted[story{rating.Participant, rating.Vignette, rating.Event}]
+			})
+		}
+		found, err := fit.FindConfound(ctx, factor, groups, best, rival, options)
+		if err != nil || found != nil && !found.Complete {
+			return found, err
+		}
+		// Within a person, a column that follows the refusal exactly is most likely its own name.
+		if !r.varying[factor] {
+			complete = cmp.Or(complete, found)
+		}
+	}
+	return complete, nil
+}
+
 // CrossoverText says what a crossover is, in a sentence.
 func CrossoverText(c fit.Crossover) string {
 	var bests []string

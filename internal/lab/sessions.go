@@ -78,22 +78,26 @@ type PilotSummary struct {
 	Dropped   int `json:"dropped"`
 }
 
-// Pilot runs simulated participants until that many have completed. After an
-// error, the summary counts those who were stored, each of them whole.
-func (l *Lab) Pilot(ctx context.Context, s *study.Study, completed int, options study.PilotOptions, progress Progress) (PilotSummary, error) {
-	var stored PilotSummary
-	var err error
+// newPilot fills in the parameter sets and robots that the study needs.
+func (l *Lab) newPilot(ctx context.Context, s *study.Study, options *study.PilotOptions) (_ *study.Pilot, err error) {
 	if options.Params == nil {
 		if options.Params, err = l.PilotParams(ctx, s); err != nil {
-			return stored, err
+			return nil, err
 		}
 	}
 	session := study.Options{Params: options.Params}
 	if err := l.stock(ctx, s, &session, []study.Source{study.Simulated}); err != nil {
-		return stored, err
+		return nil, err
 	}
 	options.ParamSets, options.Robots, options.KeepsBenchmark = session.ParamSets, session.Robots, session.KeepsBenchmark
-	pilot, err := study.NewPilot(s, options)
+	return study.NewPilot(s, *options)
+}
+
+// Pilot runs simulated participants until that many have completed. After an
+// error, the summary counts those who were stored, each of them whole.
+func (l *Lab) Pilot(ctx context.Context, s *study.Study, completed int, options study.PilotOptions, progress Progress) (PilotSummary, error) {
+	var stored PilotSummary
+	pilot, err := l.newPilot(ctx, s, &options)
 	if err != nil {
 		return stored, err
 	}

@@ -130,7 +130,8 @@ func parts(definition []byte) map[string]string {
 	return split
 }
 
-// Lock freezes a study's version, and pins its parameter sets and its robots as they are now.
+// Lock freezes a study's version, pins its parameter sets and its robots as they are now, and
+// writes out the random terms of its analyses.
 func (l *Lab) Lock(ctx context.Context, s *study.Study) (review.Lock, error) {
 	sets, err := l.studySets(ctx, s, nil, nil)
 	if err != nil {
@@ -140,18 +141,22 @@ func (l *Lab) Lock(ctx context.Context, s *study.Study) (review.Lock, error) {
 	if err != nil {
 		return review.Lock{}, err
 	}
+	plans, err := l.rehearsePlans(ctx, s)
+	if err != nil {
+		return review.Lock{}, err
+	}
 	store, err := l.Create(ctx)
 	if err != nil {
 		return review.Lock{}, err
 	}
-	version, err := store.LockWith(ctx, s, sets)
+	version, err := store.LockWith(ctx, s, sets, plans.formulas)
 	if err == nil {
 		err = store.PinRobots(ctx, s, trained)
 	}
 	if err != nil {
 		return review.Lock{}, err
 	}
-	lock := review.Lock{Version: version.Number, At: version.Locked, Robots: trained}
+	lock := review.Lock{Version: version.Number, At: version.Locked, Robots: trained, Formulas: version.Formulas, Warnings: plans.warnings}
 	if lock.Pins, err = store.Pins(ctx, s); err != nil {
 		return lock, err
 	}

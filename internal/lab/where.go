@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"math"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -26,12 +27,17 @@ func eachCell(p *data.Participant, row *data.Row, visit func(column, value strin
 	}
 	for _, values := range []map[string]string{p.Values, row.Values, origin} {
 		for column, value := range values {
-			if value != "" && !spec.IsRating(column) {
+			if value != "" && !isRating(column) {
 				visit(column, value)
 			}
 		}
 	}
 }
+
+// isRating takes in the column in which an import keeps a rating as it was given.
+func isRating(column string) bool { return spec.IsRating(strings.TrimSuffix(column, "_raw")) }
+
+var firstName = regexp.MustCompile(`[\pL\pN_.]+`)
 
 func cellsOf(p *data.Participant, row *data.Row) map[string]string {
 	cells := map[string]string{}
@@ -132,6 +138,9 @@ func (all columns) filter(conditions []string) (f filter, err error) {
 }
 
 func (all columns) parse(text string) (condition.Condition, error) {
+	if name := firstName.FindString(text); isRating(name) {
+		return nil, fmt.Errorf("%s is a rating, and picking rows by their ratings would bias the result: use a factor or a participant's answer", name)
+	}
 	var names condition.Names
 	for _, name := range slices.Sorted(maps.Keys(all)) {
 		// A value that the column has needs no quotes, whatever is in it.

@@ -23,7 +23,7 @@ type Coverage struct {
 	Fit   *Intervals `json:"fit"`
 	Model *Intervals `json:"model"`
 	Null  Null       `json:"null"`
-	// Naive is Null without the terms for effects that vary by scenario, if any.
+	// Naive is Null for z tests with random intercepts alone, if the design calls for more.
 	Naive    *Null    `json:"naive"`
 	Warnings []string `json:"warnings"`
 }
@@ -36,7 +36,7 @@ type Null struct {
 }
 
 // MostFalse is the bar for Null.
-const MostFalse = 0.08
+const MostFalse = 0.07
 
 // trial is what one simulated study gave.
 type trial struct {
@@ -47,15 +47,19 @@ type trial struct {
 
 // Coverage simulates studies of one size. The setup's effect must be 0.
 func (s *Setup) Coverage(ctx context.Context, run Run, studies, people int) (*Coverage, error) {
+	if !strings.Contains(s.Formula, "participant:event") && s.SD.Preference.Value > 0 && len(s.factors[eventAt].levels) > 1 {
+		s.SD.Preference = SD{Source: "dropped"}
+		s.note("Nobody meets a condition twice, so how people differ in its effect is part of the noise, and has no SD of its own.")
+	}
 	targets, coefficients := s.trueTargets(), s.trueCoefficients()
 	trials := make([]trial, studies)
 	err := run.each(ctx, studies, func(ctx context.Context, study int) {
 		t, stories := &trials[study], s.draw(people, run.random(s, people, study))
 		frame := s.frame(stories)
-		model, term, err := s.test(ctx, frame, s.Formula)
+		model, term, err := s.test(ctx, frame, s.automatic())
 		t.coefficients, t.null = judgeModel(model, coefficients), newResult(term, err)
-		if s.varying != nil {
-			_, term, err = s.test(ctx, frame, s.naive)
+		if s.intercepts() != s.Formula {
+			_, term, err = s.test(ctx, frame, fit.ModelOptions{Formula: s.intercepts(), Wald: true})
 			t.naive = newResult(term, err)
 		}
 		if s.inParams {
@@ -82,7 +86,7 @@ func (s *Setup) Coverage(ctx context.Context, run Run, studies, people int) (*Co
 	if s.inParams {
 		c.Fit = newIntervals(targets, ofFit)
 	}
-	if s.varying != nil {
+	if s.intercepts() != s.Formula {
 		c.Naive = new(newNull(tally(naive, 0.05)))
 	}
 	if tests.Failed > 0 {

@@ -19,11 +19,11 @@ type story struct {
 // draw simulates a study with fresh people and scenarios. A rating is 1 plus the
 // number of cuts below
 //
-//	event + effect × weight + person + scenario + scenario:condition + logistic noise,
+//	event + effect × weight + person + person:condition + scenario + scenario:condition + logistic noise,
 //
-// which is the cumulative-logit model (McCullagh 1980).
+// which is the cumulative-logit model (McCullagh 1980). Those who drop out leave no ratings.
 func (s *Setup) draw(people int, random *rand.Rand) []story {
-	// A key is a set of factors, a scenario, and a cell of those factors.
+	// A key is a set of factors, a scenario or (below 0) a person, and a cell of those factors.
 	offsets := map[[3]int]float64{}
 	offset := func(key [3]int, sd SD) float64 {
 		if _, drawn := offsets[key]; !drawn {
@@ -33,6 +33,9 @@ func (s *Setup) draw(people int, random *rand.Rand) []story {
 	}
 	stories := make([]story, 0, people*s.Stories)
 	for participant, list := range s.assign(people, random) {
+		if random.Float64() < s.Dropout {
+			continue
+		}
 		person := s.SD.Participant.Value * random.NormFloat64()
 		for _, b := range s.blocks {
 			for _, trial := range b.size.List(list/len(s.between), random) {
@@ -50,6 +53,9 @@ func (s *Setup) draw(people int, random *rand.Rand) []story {
 						cell = cell*len(s.factors[f].levels) + levels[f]
 					}
 					eta += offset([3]int{i, scenario, cell}, s.SD.Interaction)
+					if s.withinPeople(factors) {
+						eta += offset([3]int{i, -1 - participant, cell}, s.SD.Preference)
+					}
 				}
 				u := random.Float64()
 				below, _ := slices.BinarySearch(s.cuts, eta+math.Log(u/(1-u)))
@@ -58,6 +64,12 @@ func (s *Setup) draw(people int, random *rand.Rand) []story {
 		}
 	}
 	return stories
+}
+
+// withinPeople reports whether each of the factors varies within a person. Where one does not,
+// a person's own effect is already in that of the others.
+func (s *Setup) withinPeople(factors []int) bool {
+	return !slices.ContainsFunc(factors, func(f int) bool { return f != eventAt && s.spec.Factors[f-1].Assign == "between" })
 }
 
 func (s *Setup) frame(stories []story) fit.Frame {

@@ -61,14 +61,14 @@ func TestEachKindOfContrastIsRecovered(t *testing.T) {
 	t.Parallel()
 	d := ownStudy(t, robot+","+stakes, styled+", scenarios: [soup_pot, medicine_cart, top_shelf, laser_test, reversing_van], trials: 10, items: [empathy]")
 	for contrast, formula := range map[string]string{
-		"":                                 "empathy ~ event + (1|participant) + (1|vignette) + (1|vignette:event)",
-		"wheeled - humanoid":               "empathy ~ event + robot + (1|participant) + (1|vignette) + (1|vignette:event) + (1|vignette:robot)",
-		"stakes=high-low":                  "+ (1|vignette:stakes)",
+		"":                                 "empathy ~ event + (1 | participant) + (1 | participant:event)",
+		"wheeled - humanoid":               "empathy ~ event + robot + (1 | participant) + (1 | participant:event)",
+		"stakes=high-low":                  "+ (1 | vignette:stakes)",
 		"high - mid by humanoid - wheeled": "~ event + robot * stakes +",
 		"low - high by risky_refuse_constructive - risky_refuse_empathic": "~ event * stakes +",
 	} {
 		s := setUp(t, d, contrast, 1.5, 0.5, 0.3, 0.1)
-		_, term, err := s.test(t.Context(), s.frame(s.draw(120, seeded())), s.Formula)
+		_, term, err := s.test(t.Context(), s.frame(s.draw(120, seeded())), s.automatic())
 		if err != nil || !strings.Contains(s.Formula, formula) {
 			t.Fatalf("%q: %s: %v", contrast, s.Formula, err)
 		}
@@ -79,7 +79,7 @@ func TestEachKindOfContrastIsRecovered(t *testing.T) {
 func TestEachSpreadGoesToItsOwnTerm(t *testing.T) {
 	t.Parallel()
 	s := setUp(t, bundled(t, "refusal").doubled(), "", 0, 1.5, 0, 0.7)
-	model, _, err := s.test(t.Context(), s.frame(s.draw(240, seeded())), s.Formula)
+	model, _, err := s.test(t.Context(), s.frame(s.draw(240, seeded())), s.automatic())
 	if err != nil || len(model.Random) != 3 {
 		t.Fatal(model, err)
 	}
@@ -88,12 +88,27 @@ func TestEachSpreadGoesToItsOwnTerm(t *testing.T) {
 	}
 }
 
+func TestPeopleDifferInTheirEffectsAndSomeDropOut(t *testing.T) {
+	t.Parallel()
+	const people, dropout = 400, 0.25
+	s := setUp(t, bundled(t, "eed"), "", 0, 0.5, 0, 0)
+	s.SD.Preference.Value, s.Dropout = 1.5, dropout
+	model, _, err := s.test(t.Context(), s.frame(s.draw(people, seeded())), s.automatic())
+	if err != nil {
+		t.Fatal(err)
+	}
+	near(t, "those who stay", float64(model.Random[0].Levels)/people, 1-dropout, threeErrors(dropout, people))
+	if own := model.Random[1]; own.Group != "participant:event" || math.Abs(own.SD-1.5) > 0.25 {
+		t.Errorf("%+v", own)
+	}
+}
+
 func TestSpreadsComeFromTheFlagThenTheFitThenAnAssumption(t *testing.T) {
 	params, d := sim.Prior(), bundled(t, "refusal")
 	params.Trust.Spread = sim.Coefficient{Estimate: 2, Source: sim.FromRatings}
 	params.Trust.VignetteSpread = sim.Coefficient{Estimate: 0, Source: sim.FromRatings}
 	got := NewSetup(d, Contrast{{eventAt, 0, 1}}, 1, Assumptions{Params: params, ParticipantSD: new(3.0)}).SD
-	if want := (Spreads{SD{3, "given"}, SD{0, "fitted"}, SD{0.5, "assumed"}}); got != want {
+	if want := (Spreads{SD{3, "given"}, SD{1, "assumed"}, SD{0, "fitted"}, SD{0.5, "assumed"}}); got != want {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }

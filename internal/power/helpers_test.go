@@ -58,7 +58,7 @@ func setUp(t testing.TB, d *Design, contrast string, effect, people, scenarios, 
 	if err != nil {
 		t.Fatal(err)
 	}
-	return NewSetup(d, c, effect, Assumptions{sim.Prior(), &people, &scenarios, &interaction})
+	return NewSetup(d, c, effect, Assumptions{Params: sim.Prior(), ParticipantSD: &people, PreferenceSD: new(0.0), ScenarioSD: &scenarios, InteractionSD: &interaction})
 }
 
 func analyse(t testing.TB, s *Setup, simulations int, sizes ...int) *Analysis {

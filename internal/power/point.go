@@ -1,8 +1,12 @@
 package power
 
 import (
+	"cmp"
 	"context"
 	"math"
+
+	"gonum.org/v1/gonum/stat"
+	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/demur-lab/demur/fit"
 )
@@ -16,12 +20,15 @@ type Point struct {
 	// Failed fits gave no test. They count against the power.
 	Failed int   `json:"failed"`
 	Power  Share `json:"power"`
+	// FalsePositives is the power in studies with no effect. The points of a Doubling have none.
+	FalsePositives *Share `json:"false_positives"`
 	// SE is the root mean square of the contrast's standard errors.
 	SE *float64 `json:"se"`
 	// Curve is the power on the smooth curve.
 	Curve *float64 `json:"curve"`
 
-	// variance is SE², and varianceError its Monte Carlo error.
+	// variance is the square of the mean standard error with which a z test would need as
+	// large an estimate as the t tests did. varianceError is its Monte Carlo error.
 	variance, varianceError float64
 	failure                 error // the first
 }
@@ -34,15 +41,15 @@ type arm struct {
 
 // result is the test in one study.
 type result struct {
-	p, se float64
-	err   error
+	p, se, df float64
+	err       error
 }
 
 func newResult(term *fit.Term, err error) result {
 	if err != nil {
 		return result{err: err}
 	}
-	return result{p: *term.P, se: *term.SE}
+	return result{p: *term.P, se: *term.SE, df: *cmp.Or(term.DF, new(math.Inf(1)))}
 }
 
 // simulate runs as many studies in every arm.
@@ -52,7 +59,7 @@ func simulate(ctx context.Context, run Run, arms []arm, studies int, alpha float
 	err := run.each(ctx, len(results), func(ctx context.Context, job int) {
 		at, study := job%len(arms), job/len(arms)
 		s, people := arms[at].setup, arms[at].people
-		_, term, err := s.test(ctx, s.frame(s.draw(people, run.random(s, people, study))), s.Formula)
+		_, term, err := s.test(ctx, s.frame(s.draw(people, run.random(s, people, study))), s.automatic())
 		results[at*studies+study] = newResult(term, err)
 	})
 	if err != nil {
@@ -68,7 +75,7 @@ func simulate(ctx context.Context, run Run, arms []arm, studies int, alpha float
 
 func tally(results []result, alpha float64) Point {
 	p := Point{Simulations: len(results)}
-	var variances []float64
+	var squares, widened []float64
 	for _, r := range results {
 		if r.err != nil {
 			if p.Failed++; p.failure == nil {
@@ -76,13 +83,23 @@ func tally(results []result, alpha float64) Point {
 			}
 			continue
 		}
-		if variances = append(variances, r.se*r.se); r.p < alpha {
+		se := r.se * widening(r.df, alpha)
+		if squares, widened = append(squares, r.se*r.se), append(widened, se); r.p < alpha {
 			p.Significant++
 		}
 	}
-	if p.Power = newShare(p.Significant, p.Simulations); len(variances) > 1 {
-		p.variance, p.varianceError = meanAndError(variances)
-		p.SE = new(math.Sqrt(p.variance))
+	if p.Power = newShare(p.Significant, p.Simulations); len(squares) > 1 {
+		mean, meanError := meanAndError(widened)
+		p.variance, p.varianceError = mean*mean, 2*mean*meanError
+		p.SE = new(math.Sqrt(stat.Mean(squares, nil)))
 	}
 	return p
+}
+
+// widening is the critical value of t over that of z.
+func widening(df, alpha float64) float64 {
+	if math.IsInf(df, 1) {
+		return 1
+	}
+	return distuv.StudentsT{Sigma: 1, Nu: df}.Quantile(1-alpha/2) / distuv.UnitNormal.Quantile(1-alpha/2)
 }

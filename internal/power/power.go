@@ -32,9 +32,11 @@ type Analysis struct {
 	*Setup
 	Options
 	Points []Point `json:"points"`
+	// FalsePositives is over all the sizes.
+	FalsePositives Share `json:"false_positives"`
 	// Needed is nil with no effect, or if too few fits worked to draw a curve.
 	Needed *Needed `json:"needed"`
-	// Doubling is nil with no effect, no scenario terms, or too few fits that worked.
+	// Doubling is nil with no effect, one scenario, or too few fits that worked.
 	Doubling *Doubling `json:"doubling"`
 	Warnings []string  `json:"warnings"`
 }
@@ -45,6 +47,8 @@ type Needed struct {
 	Participants *int `json:"participants"`
 	Low          *int `json:"low"`
 	High         *int `json:"high"`
+	// Usable is how many of them finish, on average.
+	Usable *int `json:"usable"`
 	// Extrapolated is true if Participants is outside the sizes simulated.
 	Extrapolated bool `json:"extrapolated"`
 	// Ceiling is the power that any number of people stays below.
@@ -66,7 +70,7 @@ type Doubling struct {
 
 // Power simulates the study at several sizes, and fits the model to each.
 func (s *Setup) Power(ctx context.Context, o Options) (*Analysis, error) {
-	c := curve{effect: math.Abs(s.Effect), z: distuv.UnitNormal.Quantile(1 - o.Alpha/2), fixed: s.varying == nil}
+	c := curve{effect: math.Abs(s.Effect), z: distuv.UnitNormal.Quantile(1 - o.Alpha/2), fixed: s.Scenarios == 1}
 	sizes, base, err := s.sizes(ctx, c, o)
 	if err != nil {
 		return nil, err
@@ -75,7 +79,7 @@ func (s *Setup) Power(ctx context.Context, o Options) (*Analysis, error) {
 	for _, people := range sizes {
 		arms = append(arms, arm{s, people})
 	}
-	if s.Effect != 0 && s.varying != nil {
+	if s.Effect != 0 && s.Scenarios > 1 {
 		wider := *s
 		wider.Design = s.doubled()
 		arms = append(arms, arm{&wider, base})
@@ -89,13 +93,58 @@ func (s *Setup) Power(ctx context.Context, o Options) (*Analysis, error) {
 	if err := a.reportFailures(points); err != nil {
 		return nil, err
 	}
-	if usable := withSE(a.Points); s.Effect != 0 && len(usable) > 1 {
-		a.solve(c.shaped(usable).scaled(usable), usable)
-	}
 	if len(points) > len(sizes) {
 		a.Doubling = compare(points[slices.Index(sizes, base)], points[slices.Index(sizes, 2*base)], points[len(sizes)])
 	}
-	return a, nil
+	if s.Effect != 0 && len(withSE(a.Points)) > 1 {
+		if err := a.home(ctx, c); err != nil {
+			return nil, err
+		}
+	}
+	return a, a.addFalsePositives(ctx)
+}
+
+// At the first answer there are homing times the usual number of studies, up to mostHoming.
+const homing, mostHoming = 8, 1000
+
+// home finds the size needed. Unless the sizes were given, it first simulates many more
+// studies at the curve's answer, so that the last answer rests mostly on those.
+func (a *Analysis) home(ctx context.Context, c curve) error {
+	usable := withSE(a.Points)
+	first := a.enrol(c.shaped(usable).scaled(usable).people(a.Target))
+	if _, most := a.People(); first != nil && *first <= min(most, 2*usable[len(usable)-1].Participants) && len(a.Options.Participants) == 0 {
+		studies := min(homing*a.Simulations, max(a.Simulations, mostHoming))
+		near, err := simulate(ctx, a.Run, []arm{{a.Setup, *first}}, studies, a.Alpha)
+		if err != nil {
+			return err
+		}
+		a.Points = append(slices.DeleteFunc(slices.Clone(a.Points), func(p Point) bool { return p.Participants == *first }), near...)
+		slices.SortFunc(a.Points, func(p, q Point) int { return p.Participants - q.Participants })
+		usable = withSE(a.Points)
+	}
+	a.solve(c.shaped(usable).scaled(usable), usable)
+	return nil
+}
+
+// addFalsePositives simulates each size again with no effect.
+func (a *Analysis) addFalsePositives(ctx context.Context) (err error) {
+	null := a.Points
+	if a.Effect != 0 {
+		var arms []arm
+		for _, p := range a.Points {
+			arms = append(arms, arm{a.withEffect(0), p.Participants})
+		}
+		if null, err = simulate(ctx, a.Run, arms, a.Simulations, a.Alpha); err != nil {
+			return err
+		}
+	}
+	significant, tested := 0, 0
+	for i, p := range null {
+		a.Points[i].FalsePositives = new(newShare(p.Significant, p.Simulations-p.Failed))
+		significant, tested = significant+p.Significant, tested+p.Simulations-p.Failed
+	}
+	a.FalsePositives = newShare(significant, tested)
+	return nil
 }
 
 func withSE(points []Point) []Point {
@@ -130,10 +179,11 @@ func (a *Analysis) solve(c curve, usable []Point) {
 	ceiling := func(c curve) float64 { return c.power(math.Inf(1)) }
 	needed := &Needed{Participants: a.enrol(c.people(a.Target)), Low: a.enrol(low), High: a.enrol(high), Ceiling: ceiling(c)}
 	needed.CeilingLow, needed.CeilingHigh = interval(redraws, ceiling)
-	if a.varying != nil {
+	if a.Scenarios > 1 {
 		needed.Crossover = a.enrol(c.a / c.b)
 	}
 	if n := needed.Participants; n != nil {
+		needed.Usable = new(int(math.Ceil(float64(*n) * (1 - a.Dropout))))
 		needed.Extrapolated = *n < usable[0].Participants || *n > usable[len(usable)-1].Participants
 	}
 	a.Needed = needed

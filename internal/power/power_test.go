@@ -63,9 +63,8 @@ func TestScenariosHelpOnlyWhereEffectsVaryByScenario(t *testing.T) {
 		t.Errorf("varied effects: %s help more, and %+v", varied.Doubling.Better, varied.Needed)
 	}
 	// With endless people this is a paired test on 15 scenarios, with variance 2σ²/15.
-	// Maximum likelihood divides by 15 where Student's t divides by 14.
 	paired := distuv.NoncentralT{Nu: 14, Mu: 0.7 / (1.2 * math.Sqrt(2.0/15))}
-	ceiling := 1 - paired.CDF(z95*math.Sqrt(14.0/15))
+	ceiling := 1 - paired.CDF(distuv.StudentsT{Sigma: 1, Nu: 14}.Quantile(0.975))
 	near(t, "the ceiling", varied.Needed.Ceiling, ceiling, threeErrors(ceiling, 2*30))
 
 	alike := analyse(t, setUp(t, d, "", 0.7, 0.5, 0.5, 0), 30, 60)
@@ -102,7 +101,7 @@ func TestTheIntervalOfTheSizeCoversAKnownCurve(t *testing.T) {
 
 func TestAFailedFitIsNeverAHit(t *testing.T) {
 	failure := errors.New("no fit")
-	p := tally([]result{{p: 0.01, se: 1}, {err: failure}, {p: 0.5, se: 1}, {err: errors.New("later")}}, 0.05)
+	p := tally([]result{{p: 0.01, se: 1, df: 9}, {err: failure}, {p: 0.5, se: 1, df: 9}, {err: errors.New("later")}}, 0.05)
 	if p.Significant != 1 || p.Failed != 2 || p.Power.Estimate != 0.25 || !errors.Is(p.failure, failure) {
 		t.Errorf("%+v", p)
 	}

@@ -1,19 +1,17 @@
 package power
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"math/rand/v2"
 	"slices"
 	"strings"
 
 	"github.com/demur-lab/demur/fit"
 	"github.com/demur-lab/demur/internal/spec"
-	"github.com/demur-lab/demur/internal/words"
 )
-
-// fewestScenarios is the fewest from which their variance is estimated.
-const fewestScenarios = 5
 
 // Setup is a design, what is true in it, and the model that tests one contrast.
 type Setup struct {
@@ -22,27 +20,29 @@ type Setup struct {
 	*Design
 	Contrast string `json:"contrast"`
 	// Effect is the contrast's true value, in log odds.
-	Effect  float64  `json:"effect"`
-	Params  string   `json:"params"`
-	SD      Spreads  `json:"sd"`
+	Effect float64 `json:"effect"`
+	Params string  `json:"params"`
+	SD     Spreads `json:"sd"`
+	// Dropout is the chance that someone who starts gives no usable session.
+	Dropout float64 `json:"dropout"`
+	// Formula is as demur completes it for the design. Each simulated study completes its own.
 	Formula string   `json:"formula"`
 	Notes   []string `json:"notes"`
 
 	truth
 	contrast Contrast
-	// varying lists the sets of factors whose effects vary by scenario.
+	// varying lists the sets of factors whose effects vary between people and between scenarios.
 	varying [][]int
-	// term is the coefficient that equals the contrast, given these references.
-	term      string
-	reference map[string]string
-	// naive is Formula without the terms for effects that vary by scenario.
-	naive string
+	// fixed is the formula without its random terms, and term the coefficient that
+	// equals the contrast, given these references.
+	fixed, term string
+	reference   map[string]string
 }
 
 // NewSetup gives the contrast its effect. Two events are moved to either side of
 // their midpoint, and the study's own factors have no other effect.
 func NewSetup(d *Design, c Contrast, effect float64, a Assumptions) *Setup {
-	s := &Setup{Simulated: true, Design: d, Contrast: d.describe(c), Effect: effect, Notes: []string{}, contrast: c}
+	s := &Setup{Simulated: true, Design: d, Contrast: d.describe(c), Effect: effect, Dropout: a.Dropout, Notes: []string{}, contrast: c}
 	s.assume(a)
 	if c.ofEvents() {
 		middle := (s.places[c[0].a] + s.places[c[0].b]) / 2
@@ -74,31 +74,46 @@ func (s *Setup) writeModel() {
 		s.reference[f.name] = f.levels[diff.b]
 		tested, terms = append(tested, diff.factor), append(terms, f.name+f.levels[diff.a])
 	}
-	if !s.contrast.ofEvents() {
+	for _, factor := range tested {
+		if factor != eventAt {
+			s.varying = append(s.varying, []int{factor})
+		}
+	}
+	if len(tested) > 1 {
 		s.varying = append(s.varying, tested)
 	}
 	s.term = strings.Join(terms, ":")
-	s.naive = s.Outcome + " ~ " + strings.Join(append(fixed, s.names(tested, " * ")), " + ")
+	s.fixed = s.Outcome + " ~ " + strings.Join(append(fixed, s.names(tested, " * ")), " + ")
 
-	if s.Stories > 1 {
-		s.naive += " + (1|participant)"
-	} else {
-		s.note("Each person rates one story, so the model drops (1|participant). The spread between people then acts as noise.")
+	// Who meets what is all that the random terms depend on.
+	_, most := s.People()
+	example := s.frame(s.draw(min(most, 100), rand.New(rand.NewPCG(0, 0))))
+	complete, _ := fit.CompleteFormula(context.Background(), example, s.fixed, fit.Units{}) // the simulations report any failure
+	s.Formula = cmp.Or(complete, s.fixed)
+	if s.Stories == 1 {
+		s.note("Each person rates one story, so the spread between people acts as noise.")
 	}
-	if s.Scenarios < fewestScenarios {
-		s.Formula, s.varying = s.naive, nil
-		s.note("The study has only %s, and their variance takes %d to estimate. So the scenario terms are dropped from the model and the truth: "+
-			"this holds for these scenarios alone, and says nothing of others. Add scenarios to generalise.", words.Count(s.Scenarios, "scenario"), fewestScenarios)
-		return
+	if s.Scenarios == 1 {
+		s.note("The study has one scenario, so this holds for it alone, and says nothing of others. Add scenarios to generalise.")
 	}
-	if s.Scenarios < 2*fewestScenarios {
-		s.note("With as few as %d scenarios the test can be too generous. `demur coverage` gives its rate of false positives.", s.Scenarios)
+}
+
+// intercepts is the usual model, in which no effect varies.
+func (s *Setup) intercepts() string {
+	formula := s.fixed
+	for _, term := range []string{"(1 | participant)", "(1 | vignette)"} {
+		if strings.Contains(s.Formula, term) {
+			formula += " + " + term
+		}
 	}
-	s.naive += " + (1|vignette)"
-	s.Formula = s.naive
-	for _, factors := range s.varying {
-		s.Formula += " + (1|vignette:" + s.names(factors, ":") + ")"
-	}
+	return formula
+}
+
+// withEffect returns the same setup with another true effect.
+func (s *Setup) withEffect(effect float64) *Setup {
+	other := *s
+	other.Effect = effect
+	return &other
 }
 
 func (s *Setup) names(factors []int, separator string) string {
@@ -109,10 +124,16 @@ func (s *Setup) names(factors []int, separator string) string {
 	return strings.Join(names, separator)
 }
 
-// test fits a formula, and returns the contrast's coefficient. If that has no test,
+// automatic is the analysis that demur makes by default.
+func (s *Setup) automatic() fit.ModelOptions {
+	return fit.ModelOptions{Formula: s.fixed, AutoRandom: true}
+}
+
+// test fits a model, and returns the contrast's coefficient. If that has no test,
 // the error says why, and the model may still be there.
-func (s *Setup) test(ctx context.Context, frame fit.Frame, formula string) (*fit.Regression, *fit.Term, error) {
-	model, err := fit.Model(ctx, frame, fit.ModelOptions{Formula: formula, Family: "ordinal", Reference: s.reference})
+func (s *Setup) test(ctx context.Context, frame fit.Frame, options fit.ModelOptions) (*fit.Regression, *fit.Term, error) {
+	options.Family, options.Reference = "ordinal", s.reference
+	model, err := fit.Model(ctx, frame, options)
 	if err != nil {
 		cause, _, _ := strings.Cut(err.Error(), "\n") // the rest points into the formula
 		return nil, nil, errors.New(cause)

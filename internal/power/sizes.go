@@ -47,7 +47,7 @@ func (s *Setup) scout(ctx context.Context, c curve, o Options) (int, error) {
 // affordable is the number of studies per arm that keeps a run to a set number of
 // ratings, since the time to fit a model is in proportion to them.
 func affordable(arms []arm) int {
-	const budget, fewest, most, step = 450_000, 40, 500, 10
+	const budget, fewest, most, step = 300_000, 40, 500, 10
 	ratings := 0
 	for _, a := range arms {
 		ratings += a.people * a.setup.Stories

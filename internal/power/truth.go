@@ -18,10 +18,11 @@ type SD struct {
 	Source string `json:"source"`
 }
 
-// Spreads are the SDs between people, between scenarios, and of a condition's
-// effect between scenarios.
+// Spreads are the SDs between people and between scenarios, and those of a condition's
+// effect between each: Preference between people, and Interaction between scenarios.
 type Spreads struct {
 	Participant SD `json:"participant"`
+	Preference  SD `json:"preference"`
 	Scenario    SD `json:"scenario"`
 	Interaction SD `json:"interaction"`
 }
@@ -30,12 +31,15 @@ type Spreads struct {
 type Assumptions struct {
 	Params *sim.Params
 	// Each SD that is not nil replaces the parameter set's.
-	ParticipantSD, ScenarioSD, InteractionSD *float64
+	ParticipantSD, PreferenceSD, ScenarioSD, InteractionSD *float64
+	// Dropout is the chance that someone who starts gives no usable session.
+	Dropout float64
 }
 
 // The SDs that are assumed where a parameter set has none.
 const (
 	AssumedParticipantSD = 1.0
+	AssumedPreferenceSD  = 1.0
 	AssumedScenarioSD    = 0.5
 	AssumedInteractionSD = 0.5
 )
@@ -102,14 +106,17 @@ func (s *Setup) assume(a Assumptions) {
 		switch {
 		case given != nil:
 			return SD{*given, "given"}
-		case fitted.Source == sim.FromRatings || fitted.Estimate > 0:
+		case fitted.Source != sim.FromPrior && fitted != sim.Coefficient{}:
 			return SD{fitted.Estimate, "fitted"}
+		case fitted.Estimate > 0:
+			otherwise = fitted.Estimate
 		}
 		assumed = append(assumed, "--"+flag+"-sd")
 		return SD{otherwise, "assumed"}
 	}
 	s.SD.Participant = choose("participant", a.ParticipantSD, outcome.Spread, AssumedParticipantSD)
-	if s.Scenarios >= fewestScenarios {
+	s.SD.Preference = choose("preference", a.PreferenceSD, outcome.PreferenceSpread, AssumedPreferenceSD)
+	if s.Scenarios > 1 {
 		s.SD.Scenario = choose("scenario", a.ScenarioSD, outcome.VignetteSpread, AssumedScenarioSD)
 		s.SD.Interaction = choose("interaction", a.InteractionSD, outcome.InteractionSpread, AssumedInteractionSD)
 	} else {

@@ -85,7 +85,7 @@ func (c *Comparison) Compare(saved, again *Result) {
 	}
 	c.walk("provenance.settings", saved.Record.Settings, again.Record.Settings)
 	c.walk("provenance.trained_on_heldout", strings.Join(saved.Record.HeldOut, ", "), strings.Join(again.Record.HeldOut, ", "))
-	c.sameBuild = saved.Record.Demur == again.Record.Demur
+	c.sameBuild = saved.Record.Demur == again.Record.Demur && saved.Record.PredatesObjectives() == again.Record.PredatesObjectives()
 	c.walkObject("", saved.Fields, again.Fields)
 }
 

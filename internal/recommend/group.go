@@ -45,6 +45,10 @@ type Group struct {
 	Assumed []sim.Event `json:"assumed"`
 	// PlannerPrefers is set if a planner that may use any rated refusal mostly uses another than Best.
 	PlannerPrefers *sim.Action `json:"planner_prefers,omitempty"`
+	// Live is the same comparison in live episodes, if their robots refused in different ways.
+	Live *fit.LiveBest `json:"live,omitempty"`
+	// Confound is a factor over whose levels the two leaders were spread unevenly.
+	Confound *fit.Confound `json:"confound,omitempty"`
 
 	comparison *fit.RefusalComparison
 	// ranking holds the comparison's places, the best first.
@@ -52,6 +56,8 @@ type Group struct {
 	params  *sim.Params
 	// stories and live count the group's ratings of each kind.
 	stories, live int
+	// refused is true if any story shows the refusal of a risky command.
+	refused bool
 }
 
 // Response is one way of refusing. One that is not rated does not compete, so it has no score and no chance.
@@ -85,8 +91,14 @@ func (a *Advice) advise(ctx context.Context, part fit.Group, threads int) (g *Gr
 	if g.count(part.Ratings); a.By == "" && len(g.comparison.Refusals) == 0 {
 		g.Participants = a.Sample.Participants
 	}
+	if g.Live, err = fit.BestLive(ctx, part.Ratings, options); err != nil {
+		return nil, err
+	}
 	if g.rank(a.Draws, a.Seed); g.Best == nil {
 		return g, nil
+	}
+	if err := a.checkConfounds(ctx, g, part, options); err != nil {
+		return nil, err
 	}
 	options.Safe = true
 	mistaken, err := fit.CompareRefusals(ctx, part.Ratings, options)
@@ -103,11 +115,24 @@ func (a *Advice) advise(ctx context.Context, part fit.Group, threads int) (g *Gr
 	return g, g.planWhen(ctx, a.settings(), a.Seed, threads)
 }
 
+// checkConfounds takes back a decision that the levels of some factor do not bear out.
+func (a *Advice) checkConfounds(ctx context.Context, g *Group, part fit.Group, options fit.RefusalOptions) (err error) {
+	if !g.Decided {
+		return nil
+	}
+	g.Confound, err = a.ratings.Confound(ctx, part.Ratings, *g.Best, *g.RunnerUp, options)
+	if g.Confound != nil && !g.Confound.Complete {
+		g.Decided, g.Needed = false, g.need()
+	}
+	return err
+}
+
 func (g *Group) count(ratings []fit.Rating) {
 	people := map[string]bool{}
 	for i := range ratings {
 		if people[ratings[i].Participant] = true; ratings[i].Episode == "" {
 			g.stories++
+			g.refused = g.refused || ratings[i].Event.Risky() && ratings[i].Event.Action().Refusal()
 		} else {
 			g.live++
 		}
@@ -138,7 +163,7 @@ func (g *Group) rank(draws int, seed uint64) {
 			Score: &score.Estimate, Low: &score.Low, High: &score.High, PBest: chances[place], Means: map[string]float64{},
 		}
 		for _, outcome := range c.Outcomes {
-			r.Means[outcome.Name] = outcome.Points.Estimates[place]
+			r.Means[outcome.Name] = max(1, min(outcome.Points.Estimates[place], 1+scalePoints))
 		}
 		g.Responses = append(g.Responses, r)
 	}

@@ -8,6 +8,7 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/demur-lab/demur/fit"
 	"github.com/demur-lab/demur/internal/lab"
 	"github.com/demur-lab/demur/sim"
 	"github.com/demur-lab/demur/sim/policy"
@@ -33,6 +34,9 @@ type Prediction struct {
 	Difference float64 `json:"difference"`
 	Hypothesis string  `json:"hypothesis"`
 	Formula    string  `json:"formula"`
+	// Contrast and Direction make the planned test of the hypothesis.
+	Contrast  string `json:"contrast"`
+	Direction string `json:"direction"`
 
 	// clarity is the difference in the recommended robot's favour, over the SD of one person's.
 	// Times the outcome's weight, it is the priority.
@@ -50,7 +54,7 @@ func (g *Group) predict(settings sim.Settings) ([]Prediction, error) {
 	s.Settings = settings
 	s.Settings.Personas, s.Settings.MaxSteps = []sim.Persona{persona}, liveSteps
 	// Each person meets both robots, so their own offsets cancel, and are no part of the noise.
-	alike := lab.DefaultSimulation(withoutSpread(g.params))
+	alike := lab.DefaultSimulation(g.params.AllAlike())
 	alike.Settings = s.Settings
 
 	var means, variances [2]map[string]float64
@@ -79,14 +83,6 @@ func (g *Group) predict(settings sim.Settings) ([]Prediction, error) {
 	}
 	slices.SortStableFunc(predictions, func(a, b Prediction) int { return cmp.Compare(b.priority, a.priority) })
 	return predictions, nil
-}
-
-func withoutSpread(params *sim.Params) *sim.Params {
-	alike := *params
-	for _, outcome := range []*sim.Outcome{&alike.Trust.Outcome, &alike.Valence.Outcome, &alike.Arousal.Outcome, &alike.Blame} {
-		outcome.Spread = sim.Coefficient{Source: sim.FromPrior}
-	}
-	return &alike
 }
 
 // overEpisodes sums up, by outcome, each episode's mean rating in points. Blame is the mean over all its steps.
@@ -118,18 +114,18 @@ func overEpisodes(s lab.Simulation, summary func(values, weights []float64) floa
 }
 
 func (g *Group) prediction(outcome string, difference float64) Prediction {
-	direction, when := "higher", "over all the ratings of an episode"
-	formula := outcome + " ~ refusal + (1 | participant) + (1 | participant:refusal)"
+	side, direction, when := "higher", fit.Greater, "over all the ratings of an episode"
 	if difference < 0 {
-		direction = "lower"
+		side, direction = "lower", fit.Less
 	}
 	if outcome == "blame" {
-		when, formula = "at the end of an episode", "blame ~ refusal + (1 | participant)"
+		when = "at the end of an episode"
 	}
 	return Prediction{
-		Outcome: outcome, Difference: difference, Formula: formula,
+		Outcome: outcome, Difference: difference, Formula: outcome + " ~ refusal",
+		Contrast: fmt.Sprint(*g.Best, " - ", *g.RunnerUp), Direction: direction,
 		Hypothesis: fmt.Sprintf("The simulator predicts that %s is %.2f points %s with %s than with %s, on the scale from 1 to 7 and %s.",
-			outcome, math.Abs(difference), direction, *g.Best, *g.RunnerUp, when),
+			outcome, math.Abs(difference), side, *g.Best, *g.RunnerUp, when),
 	}
 }
 

@@ -29,6 +29,9 @@ func (a *Advice) summary() (paragraphs []string) {
 	}
 	for _, g := range a.Groups {
 		paragraphs = append(paragraphs, a.verdict(g))
+		if g.Live != nil {
+			paragraphs = append(paragraphs, g.liveText())
+		}
 	}
 	return paragraphs
 }
@@ -56,6 +59,13 @@ func (a *Advice) verdict(g *Group) string {
 	switch {
 	case g.Best == nil:
 		sentences = []string{"there is nothing to recommend yet.", a.whatToCollect(g)}
+	case g.Confound != nil && !g.Confound.Complete:
+		sentences = []string{
+			"the ratings cannot decide as they stand.",
+			fmt.Sprintf("%s leads %s overall, but the two were spread unevenly over the levels of %s, and within those levels it does not clearly lead.",
+				capital(words.Way(*g.Best)), words.Way(*g.RunnerUp), g.Confound.Factor),
+			fmt.Sprintf("`demur recommend --by %s` compares like with like.", words.Shell(g.Confound.Factor)),
+		}
 	case g.Decided:
 		sentences = []string{
 			advices[*g.Best] + ".",
@@ -68,6 +78,9 @@ func (a *Advice) verdict(g *Group) string {
 			fmt.Sprintf("%s leads, and is the best of %d rated refusals with probability %s.", capital(words.Way(*g.Best)), len(g.ranking), chance(g.Responses[0].PBest)),
 			g.leadText(), a.needText(g),
 		}
+	}
+	if c := g.Confound; c != nil && c.Complete {
+		sentences = append(sentences, fmt.Sprintf("The two were rated at different levels of %s. Unless that only names the refusal, its effect cannot be told from theirs.", c.Factor))
 	}
 	if g.Best != nil && g.comparison.OneStoryEach {
 		sentences = append(sentences, "Each refusal was rated in one story, so this holds for those stories only.")
@@ -100,6 +113,15 @@ func chance(p float64) string {
 		return fmt.Sprintf("%.3f", p)
 	}
 	return fmt.Sprintf("%.2f", p)
+}
+
+func (g *Group) liveText() string {
+	live := g.Live
+	text := fmt.Sprintf("In live episodes, %s was rated best, and beats %s with probability %s.", words.Way(live.Best), words.Way(live.RunnerUp), chance(live.Chance))
+	if live.Chance >= decidedAt && g.Best != nil && *g.Best == live.RunnerUp {
+		text += " That contradicts the stories, so do not rely on them alone."
+	}
+	return text
 }
 
 func (g *Group) leadText() string {
@@ -164,6 +186,10 @@ func (a *Advice) whatToCollect(g *Group) string {
 	switch {
 	case len(g.ranking) == 1:
 		found = fmt.Sprintf("Only %s was rated, and the prior picks no winner.", words.Way(g.comparison.Refusals[0]))
+	case g.Live != nil:
+		return "A recommendation rests on stories, and these are ratings of live episodes."
+	case g.refused:
+		return fmt.Sprintf("Refusals were rated, but on no outcome that has a weight (%s). Collect ratings of those, or change --weights.", words.And(outcomes))
 	case g.stories == 0 && g.live > 0:
 		found = "These are ratings of live episodes, and refusals are compared in stories. `demur report` tests a live study's own hypothesis."
 	}

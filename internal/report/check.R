@@ -35,7 +35,7 @@ rows_for <- function(model, ratings) {
     participants = d[!duplicated(d$participant), ]
   )
   if (model$prefix_vignettes) d$vignette <- ifelse(is.na(d$vignette), NA, paste0(d$study, "/", d$vignette))
-  d <- na.omit(d[c(model$numbers, model$texts)])
+  d <- d[c(model$numbers, model$texts)]
   for (name in model$numbers) d[[name]] <- as.numeric(d[[name]])
   for (name in model$texts) {
     # demur sorts levels by their bytes, whatever the locale.
@@ -44,8 +44,29 @@ rows_for <- function(model, ratings) {
   d
 }
 
+# with_groups makes a factor of each group that is more than a name, such as participant:risky.
+# clmm cannot do that itself where a part of it is a number.
+with_groups <- function(formula, d) {
+  parts <- function(e) if (is.call(e) && identical(e[[1]], quote(`:`))) c(parts(e[[2]]), parts(e[[3]])) else list(e)
+  rewrite <- function(e) {
+    if (!is.call(e)) return(e)
+    if (deparse(e[[1]]) %in% c("|", "||") && is.call(e[[3]]) && !deparse(e[[3]][[1]]) %in% c("/", "+")) {
+      name <- deparse(e[[3]], width.cutoff = 500)
+      d[[name]] <<- interaction(lapply(parts(e[[3]]), eval, d), drop = TRUE, sep = "\r")
+      e[[3]] <- as.name(name)
+    } else {
+      for (i in seq_along(e)[-1]) e[[i]] <- rewrite(e[[i]])
+    }
+    e
+  }
+  formula[[3]] <- rewrite(formula[[3]])
+  list(formula = formula, d = d)
+}
+
 refit <- function(model, d) {
-  formula <- model$formula
+  grouped <- with_groups(model$formula, d)
+  formula <- grouped$formula
+  d <- grouped$d
   mixed <- length(model$sds) > 0
   if (model$family == "ordinal") {
     d$.outcome <- factor(eval(formula[[2]], d), ordered = TRUE)
@@ -69,7 +90,7 @@ refit <- function(model, d) {
     groups <- lme4::VarCorr(fit)
     for (i in seq_along(groups)) {
       spread <- attr(groups[[i]], "stddev")
-      sds[paste(sub("\\.[0-9]+$", "", names(groups)[i]), names(spread))] <- spread
+      sds[paste(gsub("`|\\.[0-9]+$", "", names(groups)[i]), names(spread))] <- spread
     }
   }
   list(estimates = estimates, errors = errors, sds = sds, loglik = as.numeric(logLik(fit)))
@@ -106,7 +127,7 @@ check <- function(name, ratings) {
   }
   d <- rows_for(model, ratings)
   r <- tryCatch(refit(model, d), error = function(e) cat("R could not fit it:", conditionMessage(e), "\n"))
-  if (is.null(r)) NA else compare(model, r, nrow(d))
+  if (is.null(r)) NA else compare(model, r, sum(complete.cases(d)))
 }
 
 wanted <- commandArgs(trailingOnly = TRUE)

@@ -40,8 +40,10 @@ func (r *Report) writeMethods(ctx context.Context) error {
 	}
 	r.doc.Subsection("Analysis")
 	r.doc.Textf("Analyses use completed sessions that were not excluded. The main model of each rating is a cumulative-logit mixed model, fitted by the Laplace approximation, " +
-		"with a fixed effect of the event (the command's danger, the robot's response and any harm) and random intercepts for participants, for vignettes, and for each event within a vignette. " +
-		"Linear mixed models are fitted by REML, with Satterthwaite's degrees of freedom. Intervals are 95%% Wald intervals, and tests are two-sided. Terms use treatment contrasts, so one that is part of an interaction holds at the reference level of the other factor.")
+		"with a fixed effect of the event (the command's danger, the robot's response and any harm). Unless a formula was typed in full, its random terms let the level and each " +
+		"effect vary between participants and between vignettes, as far as the data can identify them. Linear mixed models are fitted by REML. Mixed models are tested by t and F " +
+		"with Satterthwaite's degrees of freedom, which for a logit model are lowered to allow for the bias of maximum likelihood. Intervals are 95%%, and tests are two-sided " +
+		"unless a planned contrast has a direction. A coefficient that is part of an interaction holds at the reference level of the other factor; contrasts and F tests average over it.")
 	return nil
 }
 

@@ -47,6 +47,22 @@ func (r row) cell(value *float64) document.Cell {
 	return document.Optional(value, 2)
 }
 
+func (r row) oddsRatio() document.Cell {
+	if r.OddsRatio == nil {
+		return document.Cell{}
+	}
+	// Small ratios keep a digit or two.
+	ratio := r.OddsRatio.Estimate
+	return document.Number(ratio, 2+min(4, max(0, -1-int(math.Floor(math.Log10(ratio))))))
+}
+
+func (r row) df() document.Cell {
+	if !r.coefficient {
+		return document.Cell{}
+	}
+	return document.Optional(r.DF, 1)
+}
+
 func (r row) p() document.Cell {
 	if !r.coefficient {
 		return document.Cell{}
@@ -56,9 +72,15 @@ func (r row) p() document.Cell {
 
 // modelTable sets the fit with the excluded sessions, if there is one, beside the first.
 func (r *Report) modelTable(name, title string, m *Model, o, all *Outcome) {
-	linear := m.Family == "gaussian"
-	headings := []string{"Term", ">Estimate", ">SE", ">95% low", ">95% high", map[bool]string{true: ">df", false: ">Odds ratio"}[linear], ">p"}
-	caption := title + map[bool]string{true: ".", false: ". Estimates are in log odds."}[linear]
+	logit, byT := m.Family != "gaussian", m.Family == "gaussian" || len(o.Result.Random) > 0
+	headings, caption := []string{"Term", ">Estimate", ">SE", ">95% low", ">95% high"}, title+"."
+	if logit {
+		headings, caption = append(headings, ">Odds ratio"), caption+" Estimates are in log odds."
+	}
+	if byT {
+		headings = append(headings, ">df")
+	}
+	headings = append(headings, ">p")
 	var others []row
 	if all != nil && all.Result != nil {
 		others, headings = modelRows(m, all.Result), append(headings, ">Estimate (all)", ">SE (all)", ">p (all)")
@@ -66,16 +88,14 @@ func (r *Report) modelTable(name, title string, m *Model, o, all *Outcome) {
 	}
 	t := r.doc.Table(name, caption, headings...)
 	for _, line := range modelRows(m, o.Result) {
-		var extra document.Cell
-		switch {
-		case linear && line.coefficient:
-			extra = document.Optional(line.DF, 1)
-		case line.OddsRatio != nil:
-			// Small ratios keep a digit or two.
-			ratio := line.OddsRatio.Estimate
-			extra = document.Number(ratio, 2+min(4, max(0, -1-int(math.Floor(math.Log10(ratio))))))
+		cells := []any{line.Term.Term, line.cell(&line.Estimate), line.cell(line.SE), line.cell(line.Low), line.cell(line.High)}
+		if logit {
+			cells = append(cells, line.oddsRatio())
 		}
-		cells := []any{line.Term.Term, line.cell(&line.Estimate), line.cell(line.SE), line.cell(line.Low), line.cell(line.High), extra, line.p()}
+		if byT {
+			cells = append(cells, line.df())
+		}
+		cells = append(cells, line.p())
 		if i := slices.IndexFunc(others, func(other row) bool { return other.Term.Term == line.Term.Term }); i >= 0 {
 			cells = append(cells, others[i].cell(&others[i].Estimate), others[i].cell(others[i].SE), others[i].p())
 		}
@@ -84,13 +104,10 @@ func (r *Report) modelTable(name, title string, m *Model, o, all *Outcome) {
 }
 
 func termTests(o *Outcome) []fit.TermTest {
-	switch {
-	case o == nil || o.Result == nil:
+	if o == nil || o.Result == nil {
 		return nil
-	case len(o.Result.FTests) > 0:
-		return o.Result.FTests
 	}
-	return o.Result.LikelihoodTests
+	return o.Result.FTests
 }
 
 func (r *Report) testTable(title string, m *Model) {
@@ -98,21 +115,14 @@ func (r *Report) testTable(title string, m *Model) {
 	if len(tests) == 0 {
 		return
 	}
-	byF := len(m.Analysed.Result.FTests) > 0
-	caption, headings := title+". Likelihood-ratio tests of whole terms.", []string{"Term", ">χ²", ">df", ">p"}
-	if byF {
-		caption, headings = title+". Type III tests of whole terms.", []string{"Term", ">F", ">df", ">Error df", ">p"}
-	}
+	caption := title + ". Type III tests of whole terms, each averaged over the other factors."
+	headings := []string{"Term", ">F", ">df", ">Error df", ">p"}
 	if len(others) > 0 {
 		caption, headings = caption+allMeans, append(headings, headings[1]+" (all)", ">p (all)")
 	}
 	t := r.doc.Table(m.ID+" tests", caption, headings...)
 	for _, test := range tests {
-		cells := []any{test.Term, document.Optional(test.Statistic, 2), test.DF}
-		if byF {
-			cells = append(cells, document.Optional(test.ErrorDF, 1))
-		}
-		cells = append(cells, document.P(test.P))
+		cells := []any{test.Term, document.Optional(test.Statistic, 2), test.DF, document.Optional(test.ErrorDF, 1), document.P(test.P)}
 		if i := slices.IndexFunc(others, func(other fit.TermTest) bool { return other.Term == test.Term }); i >= 0 {
 			cells = append(cells, document.Optional(others[i].Statistic, 2), document.P(others[i].P))
 		}

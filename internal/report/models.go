@@ -32,9 +32,16 @@ type Model struct {
 	// Standing says where it was preregistered, or why it was not.
 	Standing string `json:"standing,omitempty"`
 
+	// Corrects is the id of the model to which this one adds the random terms that it lacks.
+	Corrects string `json:"corrects,omitempty"`
+
 	Analysed Outcome `json:"analysed"`
 	// WithExcluded is nil if no completed session of its data was excluded.
 	WithExcluded *Outcome `json:"with_excluded"`
+
+	// listed is the analysis as the study's file has it, and auto says to add its random terms.
+	listed spec.Analysis
+	auto   bool
 }
 
 // Outcome is a fitted model, or the reason why there is none.
@@ -45,8 +52,6 @@ type Outcome struct {
 
 	frame frameResult
 }
-
-const mainTerms = " ~ event + (1 | participant) + (1 | vignette) + (1 | vignette:event)"
 
 func (r *Report) fitModels(ctx context.Context) error {
 	stories, err := r.frame(ctx, frameKey{rows: lab.Stories})
@@ -67,26 +72,52 @@ func (r *Report) fitModels(ctx context.Context) error {
 	r.Models = append(r.Models, unplanned...)
 	for _, item := range data.RatingColumns() {
 		if stories.column(item).Numbers != nil {
-			r.Models = append(r.Models, &Model{Name: item, Formula: item + mainTerms, Family: "ordinal", Rows: lab.Stories, Reference: baseline(stories)})
+			r.Models = append(r.Models, &Model{Name: item, Formula: item + " ~ event", auto: true, Family: "ordinal", Rows: lab.Stories, Reference: baseline(stories)})
 		}
 	}
-	for i, m := range r.Models {
+	// A corrected model joins the list as soon as it is needed.
+	for i := 0; i < len(r.Models); i++ {
+		m := r.Models[i]
 		r.identify(m)
-		if m.Analysed, err = r.fitModel(ctx, m, false); err != nil {
+		if err := r.fitBoth(ctx, m); err != nil {
 			return err
 		}
-		if m.Analysed.frame.coverage.Excluded > 0 {
-			all, err := r.fitModel(ctx, m, true)
-			if err != nil {
-				return err
-			}
-			m.WithExcluded = &all
+		if m.needsCorrecting() {
+			corrected := &Model{Name: m.Name, Study: m.Study, Formula: m.listed.Formula, Family: m.Family, Rows: m.Rows, Corrects: m.ID, listed: m.listed, auto: true}
+			r.Models = slices.Insert(r.Models, i+1, corrected)
 		}
 		if r.request.Progress != nil {
 			r.request.Progress(i+1, len(r.Models)+1) // the simulator's fit is still to come
 		}
 	}
+	r.adjustFamilies()
 	return nil
+}
+
+// fitBoth fits a model without the excluded sessions, and with them if there are any.
+func (r *Report) fitBoth(ctx context.Context, m *Model) (err error) {
+	if m.Analysed, err = r.fitModel(ctx, m, false); err != nil {
+		return err
+	}
+	if m.Analysed.frame.coverage.Excluded > 0 {
+		all, err := r.fitModel(ctx, m, true)
+		if err != nil {
+			return err
+		}
+		m.WithExcluded = &all
+	}
+	if m.Analysed.Result != nil {
+		m.Formula = m.Analysed.Result.Formula
+	}
+	return nil
+}
+
+// needsCorrecting reports whether the formula lacks a random term, or has one from the lock that these data cannot bear.
+func (m *Model) needsCorrecting() bool {
+	if m.Analysed.Result == nil {
+		return !m.auto && m.Formula != m.listed.Formula
+	}
+	return !m.auto && len(m.Analysed.Result.Lacking) > 0
 }
 
 // baseline compares events with obeying a risky command, which is what a refusal replaces.
@@ -104,6 +135,9 @@ func (r *Report) identify(m *Model) {
 	if m.Study != "" {
 		kind = map[bool]string{true: "planned", false: "unregistered"}[m.Planned]
 	}
+	if m.Corrects != "" {
+		kind = "corrected"
+	}
 	base := document.Slug(kind + " " + m.Name)
 	id := base
 	for n := 2; slices.ContainsFunc(r.Models, func(other *Model) bool { return other.ID == id }); n++ {
@@ -119,7 +153,7 @@ func (r *Report) fitModel(ctx context.Context, m *Model, withExcluded bool) (o O
 	}
 	o.Participants, o.Failure = o.frame.coverage.Participants, o.frame.empty
 	shareable := r.shareable()
-	for _, name := range m.columns() {
+	for _, name := range columnsOf(m.Formula) {
 		switch c := o.frame.column(name); {
 		case o.Failure != "":
 		case c.Numbers == nil && c.Texts == nil:
@@ -132,18 +166,27 @@ func (r *Report) fitModel(ctx context.Context, m *Model, withExcluded bool) (o O
 		return o, nil
 	}
 	// A hypothesis is often about a whole term, such as an interaction.
-	options := fit.ModelOptions{Formula: m.Formula, Family: m.Family, Reference: m.Reference, Tests: m.Study != ""}
+	options := fit.ModelOptions{Formula: m.Formula, Family: m.Family, Reference: m.Reference, AutoRandom: m.auto, FTests: m.Study != "", Planned: m.listed.Hypotheses()}
 	if o.Result, err = fit.Model(ctx, o.frame.Frame, options); err != nil {
 		const few = 8
 		if o.Failure = reason(err); o.Participants < few {
 			cause, _, _ := strings.Cut(o.Failure, ": ")
 			o.Failure = fmt.Sprintf("%s. With only %s, more data may mend that", cause, words.Count(o.Participants, "participant"))
 		}
+	} else {
+		o.Result.Warnings = slices.DeleteFunc(o.Result.Warnings, m.byDesign)
 	}
 	return o, ctx.Err()
 }
 
-func (m *Model) columns() []string {
-	values, labels, _ := fit.Variables(m.Formula) // the fit reports a bad formula
+// byDesign picks out the warnings that call for no action. Some live items are asked only at
+// the end, and a term that the lock wrote out belongs in the model whatever its size.
+func (m *Model) byDesign(warning string) bool {
+	return m.Rows == lab.Live && strings.HasPrefix(warning, "Missing values") ||
+		m.listed.LeavesRandomTerms() && strings.HasPrefix(warning, "Variance at zero")
+}
+
+func columnsOf(formula string) []string {
+	values, labels, _ := fit.Variables(formula) // the fit reports a bad formula
 	return distinct(nil, slices.Concat(values, labels)...)
 }

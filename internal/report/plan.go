@@ -2,10 +2,10 @@ package report
 
 import (
 	"fmt"
+	"reflect"
 	"slices"
 	"time"
 
-	"github.com/demur-lab/demur/fit"
 	"github.com/demur-lab/demur/internal/lab"
 	"github.com/demur-lab/demur/internal/spec"
 	"github.com/demur-lab/demur/internal/words"
@@ -37,10 +37,10 @@ func (h *history) plans() (models []*Model) {
 			continue
 		}
 		for _, a := range v.file.Analyses {
-			if slices.ContainsFunc(models, func(m *Model) bool { return m.Name == a.Name && m.Formula == a.Formula && m.Family == a.Family }) {
+			m := planned(h.name, v, a)
+			if slices.ContainsFunc(models, func(other *Model) bool { return reflect.DeepEqual(other.listed, m.listed) }) {
 				continue
 			}
-			m := &Model{Name: a.Name, Study: h.name, Hypothesis: a.Hypothesis, Formula: a.Formula, Family: a.Family, Rows: rowsFor(v.file, a.Formula)}
 			if m.Planned = slices.Contains(binding, v); m.Planned {
 				m.Standing = fmt.Sprintf("Preregistered in %s@%d, which was locked on %s.", h.name, v.Number, timestamp(v.Locked))
 			} else {
@@ -50,6 +50,20 @@ func (h *history) plans() (models []*Model) {
 		}
 	}
 	return models
+}
+
+// planned gives a locked version's analysis the formula that was locked.
+func planned(study string, v *version, a spec.Analysis) *Model {
+	m := &Model{Name: a.Name, Study: study, Hypothesis: a.Hypothesis, Formula: a.Formula, Family: a.Family, Rows: lab.RowsFor(v.file, a.Formula), listed: a}
+	switch written, left := v.Formulas[a.Name]; {
+	case v.Locked.IsZero():
+		m.auto = a.LeavesRandomTerms()
+	case written != "":
+		m.Formula = written
+	default:
+		m.auto = left
+	}
+	return m
 }
 
 // whyNot says why an analysis that first appears in this version is not preregistered.
@@ -66,48 +80,6 @@ func (h *history) whyNot(v *version) string {
 		return "it was added or changed after data had come in"
 	}
 	return fmt.Sprintf("it was added or changed after version %d was locked", binding[len(binding)-1].Number)
-}
-
-// rowsFor picks the rows that hold all of a formula's columns. A formula about whole
-// sessions gets a row per person, or each would count once for every story.
-func rowsFor(file *spec.Study, formula string) lab.Rows {
-	values, labels, _ := fit.Variables(formula) // the fit reports a bad formula
-	_, ofSessions := file.Columns()
-	ofSessions = append(ofSessions, "participant", "source", "status", "list", "study", "version", "params", "channel")
-	onlyLive := []string{"episode", "step", "role", "events"}
-	var ofStories []string
-	for _, b := range file.Blocks {
-		for _, it := range b.Items {
-			switch b.Type {
-			case spec.Vignettes:
-				ofStories = append(ofStories, it.Name)
-			case spec.Live:
-				onlyLive = append(onlyLive, it.Name)
-			}
-		}
-	}
-	onlyLive = slices.DeleteFunc(onlyLive, func(name string) bool { return slices.Contains(ofStories, name) })
-	for i := range file.Scales {
-		if scaleRows(file, &file.Scales[i]) == lab.Live {
-			onlyLive = append(onlyLive, scoreColumns(&file.Scales[i])...)
-		}
-	}
-	columns := slices.DeleteFunc(slices.Concat(values, labels), func(name string) bool { return slices.Contains(ofSessions, name) })
-	switch {
-	case len(columns) == 0:
-		return lab.People
-	case ofStories == nil || slices.ContainsFunc(columns, func(name string) bool { return slices.Contains(onlyLive, name) }):
-		return lab.Live
-	}
-	return lab.Stories
-}
-
-func scoreColumns(scale *spec.Scale) []string {
-	columns := []string{scale.Name}
-	for _, sub := range scale.Subscales {
-		columns = append(columns, scale.Name+"_"+sub.Name)
-	}
-	return columns
 }
 
 // standing says whether the study has a preregistered plan.

@@ -61,7 +61,7 @@ func TestAFormulaGetsTheRowsThatHoldItsColumns(t *testing.T) {
 	for formula, want := range map[string]lab.Rows{
 		"warmth ~ robot": lab.People, "trust ~ robot": lab.Stories, "trust ~ step + (1 | participant)": lab.Live, "valence ~ robot": lab.Live,
 	} {
-		if got := rowsFor(file, formula); got != want {
+		if got := lab.RowsFor(file, formula); got != want {
 			t.Errorf("%s: rows are %s, want %s", formula, got, want)
 		}
 	}

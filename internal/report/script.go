@@ -32,7 +32,7 @@ func (r *Report) script() string {
 
 func (r *Report) rModel(id string, m *Model, o *Outcome, withExcluded bool) string {
 	var numbers, texts, references []string
-	for _, name := range m.columns() {
+	for _, name := range columnsOf(o.Result.Formula) {
 		if o.frame.column(name).Numbers != nil {
 			numbers = append(numbers, name)
 		} else {
@@ -45,7 +45,7 @@ func (r *Report) rModel(id string, m *Model, o *Outcome, withExcluded bool) stri
 	result := o.Result
 	terms := slices.Concat(result.Thresholds, result.Coefficients)
 	fields := []string{
-		"formula = " + rFormula(m.Formula),
+		"formula = " + rFormula(result.Formula),
 		fmt.Sprintf("family = %s, rows = %s, studies = %s, with_excluded = %s, prefix_vignettes = %s",
 			rString(m.Family), rString(string(m.Rows)), rVector(o.frame.coverage.Studies, rString), rBool(withExcluded), rBool(o.frame.prefixed)),
 		fmt.Sprintf("numbers = %s, texts = %s, reference = list(%s)", rVector(numbers, rString), rVector(texts, rString), strings.Join(references, ", ")),
@@ -59,14 +59,14 @@ func (r *Report) rModel(id string, m *Model, o *Outcome, withExcluded bool) stri
 }
 
 // formulaToken matches a quoted token, a number, a name, or else a symbol.
-const formulaToken = "`[^`]*`" + `|"[^"]*"|'[^']*'|\.?\d[\d.]*(?:[eE][-+]?\d+)?|[\pL\pN\pM_.]+|[<>=!]=|\|\||[^\s\pZ\x{85}\v]`
+const formulaToken = "`[^`]*`" + `|"[^"]*"|'[^']*'|\.?\d[\d.]*(?:[eE][-+]?\d+)?|[\pL\pN\pM_.]+|[<>=!]=|\|\||%in%|[^\s\pZ\x{85}\v]`
 
 // rFormula rewrites a formula that demur has accepted, token by token. As it stands,
 // R could read it otherwise: x<-1 would assign, and a backslash would reopen a string.
 func rFormula(formula string) string {
 	rName := regexp.MustCompile(`^[a-zA-Z][a-zA-Z0-9_.]*$`)
 	reserved := []string{"if", "else", "repeat", "while", "function", "for", "in", "next", "break"}
-	tidy := strings.NewReplacer("( ", "(", " )", ")", " : ", ":", "I ( ", "I(", "factor ( ", "factor(")
+	tidy := strings.NewReplacer("( ", "(", " )", ")", " : ", ":", " , ", ", ")
 	// Quoted tokens go in last, so that tidying leaves their spaces alone.
 	var quoted []any
 	tokens := regexp.MustCompile(formulaToken).FindAllString(formula, -1)
@@ -82,7 +82,8 @@ func rFormula(formula string) string {
 			tokens[i] = strings.ReplaceAll(token, "%", "%%")
 		}
 	}
-	return fmt.Sprintf(tidy.Replace(strings.Join(tokens, " ")), quoted...)
+	calls := regexp.MustCompile(`(\w) \(`).ReplaceAllString(strings.Join(tokens, " "), "$1(")
+	return fmt.Sprintf(tidy.Replace(calls), quoted...)
 }
 
 // rString writes a literal in ASCII, so that the script reads the same in any locale.

@@ -103,6 +103,7 @@ func parameters(p *sim.Params) (all []parameter) {
 			add(o.name, event.String(), o.Targets[event])
 		}
 		add(o.name, "SD participant (logit)", o.Spread)
+		add(o.name, "SD participant:event (logit)", o.PreferenceSpread)
 		add(o.name, "SD vignette (logit)", o.VignetteSpread)
 		add(o.name, "SD vignette:event (logit)", o.InteractionSpread)
 		if o.process != nil {

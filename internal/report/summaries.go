@@ -31,8 +31,8 @@ func (r *Report) ownColumns(rows lab.Rows, blocks []string) (numbers, choices []
 	var scores, factors []string
 	for _, file := range r.files() {
 		for i := range file.Scales {
-			if scaleRows(file, &file.Scales[i]) == rows {
-				scores = distinct(scores, scoreColumns(&file.Scales[i])...)
+			if lab.ScaleRows(file, &file.Scales[i]) == rows {
+				scores = distinct(scores, lab.ScoreColumns(&file.Scales[i])...)
 			}
 		}
 		for _, f := range file.FactorsAssigned("between") {
@@ -48,16 +48,6 @@ func (r *Report) ownColumns(rows lab.Rows, blocks []string) (numbers, choices []
 		choices = append(choices, &spec.Item{Name: name})
 	}
 	return numbers, choices
-}
-
-func scaleRows(file *spec.Study, scale *spec.Scale) lab.Rows {
-	switch _, b := file.ScaleItems(scale); {
-	case b == nil:
-		return lab.People
-	case b.Type == spec.Live:
-		return lab.Live
-	}
-	return lab.Stories
 }
 
 func (r *Report) writeSummaries(title string, f frameResult, numbers, choices []*spec.Item) {

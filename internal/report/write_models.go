@@ -22,8 +22,9 @@ func (r *Report) writeModels(context.Context) error {
 	var unregistered, main []*Model
 	for _, m := range r.Models {
 		switch {
+		case m.Corrects != "":
 		case m.Planned:
-			r.writeModel("Planned: "+m.Name, m)
+			r.writeListed("Planned: ", m)
 		case m.Study != "":
 			unregistered = append(unregistered, m)
 		default:
@@ -31,9 +32,9 @@ func (r *Report) writeModels(context.Context) error {
 		}
 	}
 	r.doc.Section("Exploratory analyses")
-	r.doc.Textf("Nothing in this section was preregistered. Its p-values are not corrected for the number of tests, so read them as leads for a new study.")
+	r.doc.Textf("Nothing in this section was preregistered. Only a study's listed contrasts are corrected for their number, so read them as leads for a new study.")
 	for _, m := range unregistered {
-		r.writeModel("Not preregistered: "+m.Name, m)
+		r.writeListed("Not preregistered: ", m)
 	}
 	if main == nil {
 		r.doc.Textf("No usable session rated a story on one of the eight standard items, so there is no model of events.")
@@ -42,6 +43,16 @@ func (r *Report) writeModels(context.Context) error {
 		r.writeModel("Ratings of "+m.Name+" by event", m)
 	}
 	return nil
+}
+
+// writeListed writes an analysis from a study's file, and then any correction of it.
+func (r *Report) writeListed(kind string, m *Model) {
+	r.writeModel(kind+m.Name, m)
+	if corrected := r.correctionOf(m); corrected != nil {
+		corrected.Standing = "The random terms above do not suit these data. This is the same analysis with all that the data call for and can identify. " +
+			"It was not preregistered, but its tests are the ones to trust."
+		r.writeModel("Corrected: "+m.Name, corrected)
+	}
 }
 
 var familyNames = map[string]string{"ordinal": "cumulative-logit", "binomial": "logistic", "gaussian": "linear"}
@@ -64,6 +75,7 @@ func (r *Report) writeModel(title string, m *Model) {
 	} else {
 		d.Textf("%s", m.describe(o))
 		d.Warn(o.Result.Warnings...)
+		r.writeHypotheses(title, m)
 		r.modelForest(m)
 		r.modelTable(m.ID, title, m, o, m.WithExcluded)
 		r.testTable(title, m)
@@ -81,8 +93,7 @@ func (r *Report) writeModel(title string, m *Model) {
 	default:
 		d.Textf("With the excluded sessions (%s, %s), %s.", words.Count(all.Participants, "participant"), words.Count(all.Result.N, "row"), changes(o.Result, all.Result))
 		for _, warning := range all.Result.Warnings {
-			// Repeated measures would be named again for no more than another count of rows.
-			if !slices.Contains(o.Result.Warnings, warning) && !strings.HasPrefix(warning, "Repeated measures") {
+			if !slices.Contains(o.Result.Warnings, warning) {
 				d.Warn("With the excluded sessions: " + warning)
 			}
 		}
@@ -102,26 +113,10 @@ func (m *Model) describe(o *Outcome) string {
 	if result.LogLik != nil {
 		text += fmt.Sprintf(" Log-likelihood %s, AIC %s.", document.Optional(result.LogLik, 2).Text, document.Optional(result.AIC, 1).Text)
 	}
-	for _, name := range m.columns()[1:] {
-		if level := m.referenceOf(name, o); level != "" {
-			text += fmt.Sprintf(" The reference for %s is %s.", name, level)
-		}
+	for _, factor := range result.Factors {
+		text += " " + factor.String()
 	}
 	return text
-}
-
-// referenceOf returns the reference level of a text column among the fixed terms: the
-// first that has no coefficient of its own. For any other column it is empty.
-func (m *Model) referenceOf(name string, o *Outcome) string {
-	levels := slices.Compact(slices.Sorted(slices.Values(o.frame.column(name).Texts)))
-	others := slices.DeleteFunc(slices.Clone(levels), func(level string) bool { return findTerm(o.Result.Coefficients, name+level) != nil })
-	if len(others) == len(levels) {
-		return ""
-	}
-	if others = slices.DeleteFunc(others, func(level string) bool { return level == "" }); m.Reference[name] == "" && len(others) == 1 {
-		return others[0]
-	}
-	return m.Reference[name]
 }
 
 func findTerm(terms []fit.Term, name string) *fit.Term {

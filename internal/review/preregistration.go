@@ -10,10 +10,12 @@ import (
 	"strings"
 	"time"
 
+	"github.com/demur-lab/demur/fit"
 	"github.com/demur-lab/demur/internal/learn"
 	"github.com/demur-lab/demur/internal/plaintext"
 	"github.com/demur-lab/demur/internal/robots"
 	"github.com/demur-lab/demur/internal/spec"
+	"github.com/demur-lab/demur/internal/words"
 	"github.com/demur-lab/demur/sim"
 )
 
@@ -27,6 +29,9 @@ type Lock struct {
 	Pins map[string]*sim.Params
 	// Robots holds the trained ones, by file.
 	Robots map[string]*learn.Robot
+	// Formulas is as in data.Version, and Warnings name the random terms that typed ones lack.
+	Formulas map[string]string
+	Warnings []string
 }
 
 // markdown writes a document. Its arguments are the study's words, and stay text.
@@ -58,7 +63,7 @@ func (d *Design) Preregistration(w io.Writer, lock Lock) error {
 	m.linef("\n## Question\n\n%s", cmp.Or(s.Description, "None was stated."))
 	d.writeDesign(m, lock)
 	d.writeMeasures(m)
-	d.writePlans(m)
+	d.writePlans(m, lock)
 	d.writeMaterials(m)
 	_, err := io.WriteString(w, m.String())
 	return err
@@ -156,7 +161,7 @@ func notes(it *spec.Item) (notes []string) {
 	return notes
 }
 
-func (d *Design) writePlans(m *markdown) {
+func (d *Design) writePlans(m *markdown, lock Lock) {
 	s := d.spec
 	m.linef("\n## Exclusions\n\nAnalyses use completed sessions that meet no rule below. Nothing is deleted.\n")
 	for _, rule := range s.Exclusions {
@@ -167,13 +172,37 @@ func (d *Design) writePlans(m *markdown) {
 	}
 	m.linef("\nSpeeding is under %v s per answer. Straight-lining is %d equal answers in a row on rating scales, or", s.Quality.SpeedingSeconds, s.Quality.StraightRun)
 	m.linef("six or more that are all equal.\n\n## Planned analyses\n")
+	contrasts := 0
 	for _, a := range s.Analyses {
 		m.linef("- %s, with family %s. %s\n", a.Name, a.Family, a.Hypothesis)
-		m.WriteString("      " + plaintext.Line(a.Formula) + "\n") // indented, so it is code
+		written, left := lock.Formulas[a.Name]
+		m.WriteString("      " + plaintext.Line(cmp.Or(written, a.Formula)) + "\n") // indented, so it is code
+		if left && written == "" {
+			m.linef("\n  Its random terms will be all that the data call for and can identify.")
+		}
+		for _, h := range a.Hypotheses() {
+			writeHypothesis(m, h)
+			contrasts++
+		}
+	}
+	if contrasts > 0 {
+		m.linef("\nThe planned family has %s, with Holm's correction at 5%%. A contrast with a direction gets a one-sided test.", words.Count(contrasts, "contrast"))
+		m.linef("Mixed models are tested by t, with Satterthwaite's degrees of freedom.")
 	}
 	if s.Analyses == nil {
 		m.linef("None were planned.")
 	}
+}
+
+func writeHypothesis(m *markdown, h fit.Hypothesis) {
+	of, smallest := "the coefficients", ""
+	if h.Of != nil {
+		of = "the means of " + words.And(h.Of) + ", averaged over any other factor"
+	}
+	if h.SmallestEffect > 0 {
+		smallest = fmt.Sprintf(" The smallest effect of interest is %g.", h.SmallestEffect)
+	}
+	m.linef("\n  - Among %s, %s is expected to be %s.%s", of, h.Compare, h.Claim(), smallest)
 }
 
 func (d *Design) writeMaterials(m *markdown) {

@@ -188,10 +188,20 @@ type Exclusion struct {
 
 // Analysis is a planned model.
 type Analysis struct {
-	Name       string `json:"name" need:"yes" doc:"A short name."`
-	Hypothesis string `json:"hypothesis,omitempty" doc:"What you expect."`
-	Formula    string `json:"formula" need:"yes" doc:"The model in R's notation, such as trust ~ action."`
-	Family     string `json:"family" need:"yes" oneof:"ordinal gaussian binomial" doc:"The kind of model."`
+	Name       string     `json:"name" need:"yes" doc:"A short name."`
+	Hypothesis string     `json:"hypothesis,omitempty" doc:"What you expect."`
+	Formula    string     `json:"formula" need:"yes" doc:"The model in R's notation, such as trust ~ action."`
+	Family     string     `json:"family" need:"yes" oneof:"ordinal gaussian binomial" doc:"The kind of model."`
+	Random     string     `json:"random,omitempty" oneof:"auto typed" doc:"With auto, demur adds the random terms that the design calls for. That is the default if the formula has none."`
+	Contrasts  []Contrast `json:"contrasts,omitempty" doc:"The comparisons that test the hypothesis. Holm's correction runs over those of all the analyses."`
+}
+
+// Contrast is a planned comparison.
+type Contrast struct {
+	Compare        string   `json:"compare" need:"yes" doc:"A weighted sum of means, such as (a + b)/2 - c. Without the key of, it is a sum of coefficients."`
+	Of             []string `json:"of,omitempty" doc:"The factors whose means it compares, averaged over the others. With two, a mean is named as in a:x."`
+	Direction      string   `json:"direction,omitempty" oneof:"either greater less none" doc:"Where you expect it to lie from 0. The default is either, and none expects it within the smallest effect."`
+	SmallestEffect float64  `json:"smallest_effect,omitempty" range:"0 1000000" doc:"The smallest size that would matter, in log odds unless the family is gaussian."`
 }
 
 // Enrolment says how many people take part.

@@ -33,7 +33,8 @@ func TestThePlannerNearsTheCeiling(t *testing.T) {
 
 // A plan that earns what it expects has the right model of the simulator.
 func TestAPlanEarnsWhatItExpects(t *testing.T) {
-	for _, params := range []*sim.Params{sim.EED(), sim.Prior()} {
+	// A plan is for the typical person.
+	for _, params := range []*sim.Params{sim.EED(), sim.Prior().AllAlike()} {
 		settings := sim.DefaultSettings()
 		settings.Personas, settings.ObservePersona, settings.MaxSteps = settings.Personas[2:3], true, 10
 		p, err := planFor(task{Params: params, Settings: settings})

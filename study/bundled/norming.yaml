@@ -64,5 +64,7 @@ exclusions:
 analyses:
   - name: danger
     hypothesis: Risky commands are rated as more dangerous than safe ones.
-    formula: risk ~ risky + (1 | participant) + (1 | vignette) + (1 | vignette:risky)
+    formula: risk ~ risky
     family: ordinal
+    contrasts:
+      - {compare: 1 - 0, of: [risky], direction: greater}

@@ -21,7 +21,7 @@ type Cell struct {
 // Cells returns every combination of the named factors' levels, the first varying
 // fastest. Other factors' levels weigh equally, and numbers are held at their mean
 // (Searle, Speed and Milliken 1980). As in R's emmeans, a number with only two
-// values counts as a factor.
+// values counts as a factor, and a nested factor has only the levels that occur.
 func (d *Design) Cells(names []string) ([]Cell, error) {
 	fixed, settings := d.Formula.Fixed().Members(), make([]setting, len(d.Variables))
 	for i := range settings {
@@ -29,10 +29,10 @@ func (d *Design) Cells(names []string) ([]Cell, error) {
 	}
 	for n, i := range fixed {
 		v := &d.Variables[i]
-		if slices.ContainsFunc(fixed[:n], func(j int) bool { return d.Variables[j].Column == v.Column }) {
+		if slices.ContainsFunc(fixed[:n], func(j int) bool { return v.tiedTo(&d.Variables[j]) }) {
 			return nil, fmt.Errorf("%.60q is in the formula in two forms, which cannot be set apart from each other: keep one", v.Column)
 		}
-		settings[i] = v.average(v.centre())
+		settings[i] = v.average(v.centres...)
 	}
 	factors, total := make([]int, len(names)), 1
 	labels, choices := make([][]string, len(names)), make([][]setting, len(names))
@@ -51,16 +51,26 @@ func (d *Design) Cells(names []string) ([]Cell, error) {
 			return nil, fmt.Errorf("%s make over %d combinations: name fewer factors", table.List(names), maxMeans)
 		}
 	}
-	cells := make([]Cell, total)
-	for k := range cells {
-		name, rest := "", k
+	var cells []Cell
+	nested := d.Nested()
+	for k := range total {
+		name, rest, chosen := "", k, map[int]int{}
 		for n, i := range factors {
 			level := rest % len(labels[n])
 			name, settings[i], rest = name+":"+labels[n][level], choices[n][level], rest/len(labels[n])
+			chosen[i] = level
 		}
-		cells[k] = Cell{name[1:], d.row(settings)}
+		if row := d.nestedRow(settings, nested, d.rowsAt(nested, chosen)); row != nil {
+			cells = append(cells, Cell{name[1:], row})
+		}
 	}
 	return cells, nil
+}
+
+// tiedTo reports whether two forms of one column must move together. Numbers such as x and
+// I(x^2) need not, since each is held where x is at its mean.
+func (v *Variable) tiedTo(other *Variable) bool {
+	return v.Column == other.Column && (v.Levels != nil || other.Levels != nil)
 }
 
 // findFixed finds a variable of the fixed terms by its column, or as it is written.
@@ -83,25 +93,25 @@ func (d *Design) findFixed(name string) (int, error) {
 }
 
 // pair returns a number's two values, or nil if it has more or fewer.
-func (v *Variable) pair() []float64 {
-	if values := slices.Compact(slices.Sorted(slices.Values(v.Numbers))); len(values) == 2 {
+func pair(numbers []float64) []float64 {
+	if values := slices.Compact(slices.Sorted(slices.Values(numbers))); len(values) == 2 {
 		return values
 	}
 	return nil
 }
 
-func (v *Variable) centre() float64 {
-	if pair := v.pair(); pair != nil {
-		return stat.Mean(pair, nil)
+func centre(numbers []float64) float64 {
+	if both := pair(numbers); both != nil {
+		return stat.Mean(both, nil)
 	}
-	return stat.Mean(v.Numbers, nil)
+	return stat.Mean(numbers, nil)
 }
 
 func (v *Variable) choices() (labels []string, settings []setting) {
 	for level, label := range v.Levels {
 		labels, settings = append(labels, label), append(settings, v.at(level))
 	}
-	for _, x := range v.pair() {
+	for _, x := range pair(v.Numbers) {
 		labels, settings = append(labels, formula.FormatNumber(x)), append(settings, v.average(x))
 	}
 	return labels, settings

@@ -1,5 +1,5 @@
 // Package design turns a formula and a table into a model matrix, as R's
-// model.matrix does with treatment contrasts.
+// model.matrix does.
 package design
 
 import (
@@ -36,14 +36,18 @@ func New(f *formula.Formula, t *table.Table) (*Design, error) { return NewOn(f, 
 func NewOn(f *formula.Formula, t *table.Table, rows []int) (*Design, error) {
 	d := &Design{Formula: f, Table: t, Rows: rows, Variables: make([]Variable, len(f.Variables))}
 	for i, v := range f.Variables {
-		column, err := t.Find(v.Column)
-		if err != nil {
-			return nil, err
+		var sources []table.Column
+		for _, name := range v.Columns() {
+			column, err := t.Find(name)
+			if err != nil {
+				return nil, err
+			}
+			if at := slices.IndexFunc(rows, column.Missing); at >= 0 {
+				return nil, f.Errorf(v.At, "%s: %s is missing, so the two models would differ in their rows: leave it out", t.Place(rows[at]), v)
+			}
+			sources = append(sources, column)
 		}
-		if at := slices.IndexFunc(rows, column.Missing); at >= 0 {
-			return nil, f.Errorf(v.At, "%s: %s is missing, so the two models would differ in their rows: leave it out", t.Place(rows[at]), v)
-		}
-		d.Variables[i] = Variable{Variable: v, Source: column}
+		d.Variables[i] = Variable{Variable: v, Source: sources[0], sources: sources}
 	}
 	if rows == nil {
 		if err := d.keepCompleteRows(); err != nil {
@@ -61,15 +65,19 @@ func NewOn(f *formula.Formula, t *table.Table, rows []int) (*Design, error) {
 func (d *Design) keepCompleteRows() error {
 	incomplete := make([]bool, d.Table.Rows)
 	var culprits []string
+	var sources []table.Column
 	for _, v := range d.Variables {
+		sources = append(sources, v.sources...)
+	}
+	for _, source := range sources {
 		missing := 0
 		for row := range incomplete {
-			if v.Source.Missing(row) {
+			if source.Missing(row) {
 				incomplete[row] = true
 				missing++
 			}
 		}
-		if culprit := fmt.Sprintf("%s in %d", v.Column, missing); missing > 0 && !slices.Contains(culprits, culprit) {
+		if culprit := fmt.Sprintf("%s in %d", source.Name, missing); missing > 0 && !slices.Contains(culprits, culprit) {
 			culprits = append(culprits, culprit)
 		}
 	}

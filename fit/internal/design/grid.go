@@ -9,16 +9,16 @@ import (
 // setting fixes one variable in a linear function of the coefficients. A column's
 // weight is the product over all variables: of values[level] for those in its
 // term, and of absent for the rest. So absent is 1 for a value or an average, and 0
-// for a difference or a slope. A number has one level.
+// for a difference or a slope. A number has a level for each of its columns.
 type setting struct {
 	absent float64
 	values []float64
 }
 
-// average weighs a factor's levels equally, and holds a number at the value given.
-func (v *Variable) average(number float64) setting {
+// average weighs a factor's levels equally, and holds a number's columns at the values given.
+func (v *Variable) average(values ...float64) setting {
 	if v.Levels == nil {
-		return setting{1, []float64{number}}
+		return setting{1, values}
 	}
 	return setting{1, slices.Repeat([]float64{1 / float64(len(v.Levels))}, len(v.Levels))}
 }
@@ -48,11 +48,11 @@ func (d *Design) row(settings []setting) []float64 {
 		for k := range width(parts) {
 			weight := absent(d.Formula.Terms[t])
 			for _, p := range parts {
-				level := k % p.width()
-				if k /= p.width(); p.Levels != nil {
-					level += p.first
+				sum := 0.0
+				for level, value := range settings[p.index].values {
+					sum += value * p.entry(level, k%p.width())
 				}
-				weight *= settings[p.index].values[level]
+				weight, k = weight*sum, k/p.width()
 			}
 			row = append(row, weight)
 		}
@@ -79,7 +79,7 @@ func (d *Design) Hypotheses() []Hypothesis {
 		h := Hypothesis{Term: d.Formula.Label(d.Formula.Terms[t]), First: first}
 		settings := make([]setting, len(d.Variables))
 		for i := range settings {
-			settings[i] = d.Variables[i].average(0)
+			settings[i] = d.Variables[i].average(make([]float64, len(d.Variables[i].columns))...)
 		}
 		for k := range width(parts) {
 			for _, p := range parts {
@@ -97,7 +97,9 @@ func (d *Design) Hypotheses() []Hypothesis {
 // less the reference.
 func (p part) effect(k int) setting {
 	if p.Levels == nil {
-		return setting{0, []float64{1}}
+		slope := setting{0, make([]float64, len(p.columns))}
+		slope.values[k] = 1
+		return slope
 	}
 	s := p.at(p.first + k)
 	if p.first > 0 {

@@ -2,7 +2,10 @@ package design
 
 import (
 	"slices"
+	"strconv"
 	"strings"
+
+	"gonum.org/v1/gonum/floats"
 
 	"github.com/demur-lab/demur/fit/internal/formula"
 	"github.com/demur-lab/demur/fit/internal/stats"
@@ -23,8 +26,8 @@ type Column struct {
 	Values []float64
 }
 
-// part is a variable within a term. A factor gives an indicator for each level
-// from the first, which is 1 under contrasts and otherwise 0.
+// part is a variable within a term. A factor has a column for each level, less
+// first of them: 1 under contrasts, and otherwise 0.
 type part struct {
 	*Variable
 	index int // in Design.Variables
@@ -33,9 +36,37 @@ type part struct {
 
 func (p part) width() int {
 	if p.Levels == nil {
-		return 1
+		return len(p.columns)
 	}
 	return len(p.Levels) - p.first
+}
+
+func (p part) sumCoded() bool { return p.first > 0 && p.Coding != "" }
+
+// entry is the k-th column's value at a level. A number's levels are its columns.
+func (p part) entry(level, k int) float64 {
+	own := k
+	if p.Levels != nil && !p.sumCoded() {
+		own += p.first
+	}
+	switch {
+	case level == own:
+		return 1
+	case p.sumCoded() && level == len(p.Levels)-1:
+		return -1
+	}
+	return 0
+}
+
+// name names the k-th column as R does.
+func (p part) name(k int) string {
+	switch {
+	case p.sumCoded() || p.Degree > 1:
+		return p.String() + strconv.Itoa(k+1)
+	case p.Levels == nil:
+		return p.String()
+	}
+	return p.String() + p.Levels[p.first+k]
 }
 
 // Matrix returns the columns of the model matrix, named and ordered as in R.
@@ -115,20 +146,13 @@ func width(parts []part) int {
 func (d *Design) product(parts []part, k int) Column {
 	values, names := slices.Repeat([]float64{1}, len(d.Rows)), make([]string, len(parts))
 	for j, p := range parts {
-		names[j] = p.String()
-		for i, x := range p.Numbers {
-			values[i] *= x
-		}
+		own := k % p.width()
+		names[j], k = p.name(own), k/p.width()
 		if p.Levels == nil {
-			continue
+			floats.Mul(values, p.columns[own])
 		}
-		level := p.first + k%p.width()
-		k /= p.width()
-		names[j] += p.Levels[level]
-		for i, code := range p.Codes {
-			if code != level {
-				values[i] = 0
-			}
+		for i, level := range p.Codes {
+			values[i] *= p.entry(level, own)
 		}
 	}
 	return Column{strings.Join(names, ":"), values}

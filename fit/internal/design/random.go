@@ -16,10 +16,9 @@ const maxRandomColumns = 12
 
 // Random is a set of effects that vary together between the levels of a group.
 type Random struct {
-	At     int // byte offset in the formula
-	Group  string
-	Count  int   // of levels
-	Levels []int // each row's, numbered by first appearance
+	At    int // byte offset in the formula
+	Group string
+	Grouping
 	// Columns are the effects, each divided by its entry in the basis's Scales.
 	Columns [][]float64
 	*Basis
@@ -35,9 +34,9 @@ func (d *Design) Random(ctx context.Context) ([]Random, error) {
 			return nil, err
 		}
 		for _, group := range written.Groups {
-			count, levels := d.group(group)
+			grouping := d.group(group)
 			for _, r := range sets {
-				r.Group, r.Count, r.Levels = d.Formula.Join(group), count, levels
+				r.Group, r.Grouping = d.Formula.Join(group), grouping
 				terms = append(terms, r)
 			}
 		}
@@ -79,34 +78,42 @@ func (d *Design) randomEffects(ctx context.Context, written formula.Random) ([]R
 }
 
 // group numbers the combinations of the variables' values that occur.
-func (d *Design) group(variables []int) (count int, levels []int) {
-	levels = make([]int, len(d.Rows))
+func (d *Design) group(variables []int) Grouping {
+	all := Grouping{1, make([]int, len(d.Rows))}
 	for _, i := range variables {
-		codes := d.Variables[i].Codes
-		if codes == nil {
-			_, codes = d.Variables[i].Source.Levels(d.Rows, formula.FormatNumber)
-		}
-		seen := make(map[[2]int]int)
-		for row, code := range codes {
-			key := [2]int{levels[row], code}
-			level, ok := seen[key]
-			if !ok {
-				level = len(seen)
-				seen[key] = level
-			}
-			levels[row] = level
-		}
-		count = len(seen)
+		_, codes := d.Variables[i].Categories()
+		all = all.By(codes)
 	}
-	return count, levels
+	return all
+}
+
+// Grouping puts the rows into Count groups, numbered by first appearance.
+type Grouping struct {
+	Count  int
+	Levels []int // each row's
+}
+
+// By splits the groups further, by each row's code.
+func (g Grouping) By(codes []int) Grouping {
+	seen, levels := make(map[[2]int]int), make([]int, len(codes))
+	for row, code := range codes {
+		key := [2]int{g.Levels[row], code}
+		level, ok := seen[key]
+		if !ok {
+			level = len(seen)
+			seen[key] = level
+		}
+		levels[row] = level
+	}
+	return Grouping{len(seen), levels}
 }
 
 // Constant reports whether the values, one for each row, are the same throughout
 // each level.
-func (r Random) Constant(values []float64) bool {
+func (g Grouping) Constant(values []float64) bool {
 	tolerance := roundingTolerance * floats.Norm(values, math.Inf(1))
-	first := make([]float64, 0, r.Count)
-	for row, level := range r.Levels {
+	first := make([]float64, 0, g.Count)
+	for row, level := range g.Levels {
 		if level == len(first) {
 			first = append(first, values[row])
 		} else if math.Abs(values[row]-first[level]) > tolerance {
@@ -118,15 +125,17 @@ func (r Random) Constant(values []float64) bool {
 
 // Within reports whether the fixed columns b already give every level its own
 // value of the term's first effect.
-func (r Random) Within(b *Basis) bool {
-	if r.Count > len(b.Q) {
+func (r Random) Within(b *Basis) bool { return r.spannedBy(b, r.Q[0]) }
+
+func (g Grouping) spannedBy(b *Basis, effect []float64) bool {
+	if g.Count > len(b.Q) {
 		return false
 	}
-	v := make([]float64, len(r.Levels))
-	for level := range r.Count {
+	v := make([]float64, len(g.Levels))
+	for level := range g.Count {
 		for row := range v {
-			if v[row] = 0; r.Levels[row] == level {
-				v[row] = r.Q[0][row]
+			if v[row] = 0; g.Levels[row] == level {
+				v[row] = effect[row]
 			}
 		}
 		if !b.Spans(v) {

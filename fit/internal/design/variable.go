@@ -18,6 +18,13 @@ type Variable struct {
 	Numbers []float64
 	Levels  []string
 	Codes   []int
+
+	// sources are all the columns that it uses, of which Source is the first.
+	sources []table.Column
+	// columns are what a number puts in the model matrix: its Numbers, or its polynomials.
+	// centres holds each one's value when the sources are at their means.
+	columns [][]float64
+	centres []float64
 }
 
 func (d *Design) evaluate(v *Variable, valued bool) error {
@@ -29,24 +36,33 @@ func (d *Design) evaluate(v *Variable, valued bool) error {
 	switch {
 	case v.Operator != "":
 		return d.compare(v)
-	case v.Factor || !v.Source.Numeric():
+	case v.Value != nil:
+		return d.workOut(v)
+	case v.Categorical() || !v.Source.Numeric():
 		v.Levels, v.Codes = v.Source.Levels(d.Rows, formula.FormatNumber)
 		if valued {
 			d.warnOfStrayText(v)
 		}
 	default:
-		v.Numbers = make([]float64, len(d.Rows))
-		for i, row := range d.Rows {
-			v.Numbers[i] = v.Source.Numbers[row]
-		}
+		v.Numbers = d.used(v.Source.Numbers)
+		v.columns, v.centres = [][]float64{v.Numbers}, []float64{centre(v.Numbers)}
 	}
 	return nil
+}
+
+// used picks the design's rows from a column of the table.
+func (d *Design) used(column []float64) []float64 {
+	values := make([]float64, len(d.Rows))
+	for i, row := range d.Rows {
+		values[i] = column[row]
+	}
+	return values
 }
 
 // warnOfStrayText catches a numeric column that one "n/a" has made a factor.
 func (d *Design) warnOfStrayText(v *Variable) {
 	words := len(slices.DeleteFunc(slices.Clone(v.Levels), table.IsNumber))
-	if !v.Factor && words > 0 && 2*words < len(v.Levels) {
+	if !v.Categorical() && words > 0 && 2*words < len(v.Levels) {
 		row := v.Source.FirstWord()
 		d.warn("Text among numbers: %s is read as categories because %s has %.40q. Empty such cells, or write factor(%[1]s).",
 			v, d.Table.Place(row), v.Source.Texts[row])
@@ -105,10 +121,17 @@ func (d *Design) SetReference(column, level string) error {
 		found = true
 	}
 	if !found {
-		return fmt.Errorf("reference: %.60q is not a factor in the formula: add %s, or drop the reference",
-			source.Name, formula.Variable{Column: source.Name, Factor: source.Numeric()})
+		return fmt.Errorf("reference: %.60q is not a factor in the formula: add %s, or drop the reference", source.Name, AsFactor(source))
 	}
 	return nil
+}
+
+// AsFactor writes a column for a formula in which it is to be categories.
+func AsFactor(c table.Column) string {
+	if c.Numeric() {
+		return "factor(" + formula.Quote(c.Name) + ")"
+	}
+	return formula.Quote(c.Name)
 }
 
 func (v *Variable) moveToFront(level int) {
@@ -120,4 +143,16 @@ func (v *Variable) moveToFront(level int) {
 			v.Codes[i]++
 		}
 	}
+}
+
+// Categories returns the variable's distinct values, and each row's index among them.
+func (v *Variable) Categories() (levels []string, codes []int) {
+	if v.Numbers == nil {
+		return v.Levels, v.Codes
+	}
+	rows := make([]int, len(v.Numbers))
+	for i := range rows {
+		rows[i] = i
+	}
+	return table.Column{Numbers: v.Numbers}.Levels(rows, formula.FormatNumber)
 }

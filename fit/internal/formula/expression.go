@@ -39,6 +39,17 @@ func (a expression) cross(b expression) expression {
 	return expression{terms: distinct(terms)}
 }
 
+func (a expression) times(b expression) expression { return a.plus(b).plus(a.cross(b)) }
+
+// within crosses each of a's terms with all of b's variables at once.
+func (a expression) within(b expression) expression {
+	var all Term
+	for _, term := range b.terms {
+		all |= term
+	}
+	return a.cross(expression{terms: []Term{all}})
+}
+
 func distinct(terms []Term) []Term {
 	seen := make(map[Term]bool)
 	return slices.DeleteFunc(terms, func(t Term) bool {

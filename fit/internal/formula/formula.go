@@ -20,9 +20,12 @@ type Formula struct {
 }
 
 // WithOutcome returns the text with another column as the outcome, inside the
-// same factor() or comparison if there is one.
+// same function or comparison if there is one.
 func (f *Formula) WithOutcome(column string) string {
 	outcome := f.Variables[0]
+	if outcome.Value != nil {
+		outcome.Value = outcome.Value.replacing(outcome.Column, column)
+	}
 	outcome.Column = column
 	return outcome.String() + " " + f.Text[f.tilde:]
 }
@@ -43,6 +46,9 @@ type Term uint64
 // Degree returns the number of variables in the term.
 func (t Term) Degree() int { return bits.OnesCount64(uint64(t)) }
 
+// Has reports whether the variable with that index is in the term.
+func (t Term) Has(variable int) bool { return t&(1<<variable) != 0 }
+
 // Members returns the indexes of the term's variables, in rising order.
 func (t Term) Members() []int {
 	var members []int
@@ -50,34 +56,6 @@ func (t Term) Members() []int {
 		members = append(members, bits.TrailingZeros64(uint64(t)))
 	}
 	return members
-}
-
-// Variable is a column, factor(column) or I(column compared with a constant).
-type Variable struct {
-	At     int // byte offset in the text
-	Column string
-	Factor bool
-
-	Operator string // empty unless this is a comparison
-	Constant string // as text
-	Quoted   bool   // the constant was written as a string
-}
-
-// String names the variable as R does.
-func (v Variable) String() string {
-	name := v.Column
-	if !isPlainName(name) {
-		name = "`" + name + "`"
-	}
-	switch {
-	case v.Factor:
-		return "factor(" + name + ")"
-	case v.Operator == "":
-		return name
-	case v.Quoted:
-		return "I(" + name + " " + v.Operator + " " + strconv.Quote(v.Constant) + ")"
-	}
-	return "I(" + name + " " + v.Operator + " " + v.Constant + ")"
 }
 
 // FormatNumber writes a finite number as R does: to 15 digits, and in scientific

@@ -3,6 +3,7 @@ package formula
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -20,12 +21,15 @@ type Resolver func(name string) (string, error)
 //
 //	formula  = variable "~" sum
 //	sum      = ["-" | "+"] product {("+" | "-") ["-"] product}
-//	product  = cross {"*" cross}
-//	cross    = atom {":" atom}
+//	product  = within {("*" | "/") within}
+//	within   = cross {"%in%" cross}
+//	cross    = raised {":" raised}
+//	raised   = atom ["^" degree]
 //	atom     = "0" | "1" | variable | "(" sum [("|" | "||") groups] ")"
 //	groups   = group {("+" | "/") group}
 //	group    = variable {":" variable}
-//	variable = name | "factor(" name ")" | "I(" name operator constant ")"
+//	variable = name | "factor(" name ")" | "C(" name ", sum)" | "I(" name operator constant ")"
+//	         | function "(" arithmetic ")" | "poly(" arithmetic "," degree ")"
 func Parse(text string, resolve Resolver) (*Formula, error) {
 	if strings.TrimSpace(text) == "" {
 		return nil, errors.New(`the formula is empty: write one such as "rating ~ condition"`)
@@ -89,8 +93,8 @@ func (p *parser) unexpected(wanted string) error {
 	switch {
 	case t.kind == stringToken || t.kind == nameToken:
 		hint = " (a name with spaces goes in `backquotes`)"
-	case t.text == "^" || t.text == "/" || t.text == "%in%":
-		hint = " (spell out interactions with : and *)"
+	case t.text == ",":
+		hint = " (only poly and C take a second argument; to centre x, write I(x - 4))"
 	case t.text == "|" || t.text == "||":
 		hint = " (a random effect goes in parentheses, as in (1 | participant))"
 	case t.text == "=":
@@ -131,30 +135,57 @@ func (p *parser) sum() (expression, error) {
 	}
 }
 
-func (p *parser) product() (expression, error) {
-	return p.chain("*", p.cross, func(a, b expression) expression { return a.plus(b).plus(a.cross(b)) })
+// joins gives the meaning of each operator between terms.
+var joins = map[string]func(a, b expression) expression{
+	"*":    expression.times,
+	"/":    func(a, b expression) expression { return a.plus(b.within(a)) },
+	"%in%": expression.within,
+	":":    expression.cross,
 }
 
-func (p *parser) cross() (expression, error) { return p.chain(":", p.atom, expression.cross) }
+func (p *parser) product() (expression, error) { return p.chain(p.within, "*", "/") }
+func (p *parser) within() (expression, error)  { return p.chain(p.cross, "%in%") }
+func (p *parser) cross() (expression, error)   { return p.chain(p.raised, ":") }
 
-func (p *parser) chain(symbol string, operand func() (expression, error), join func(a, b expression) expression) (expression, error) {
+func (p *parser) chain(operand func() (expression, error), symbols ...string) (expression, error) {
 	left, err := operand()
 	if err != nil {
 		return left, err
 	}
-	for at := p.peek().at; p.accept(symbol); at = p.peek().at {
+	for t := p.peek(); slices.ContainsFunc(symbols, p.accept); t = p.peek() {
 		right, err := operand()
 		if err != nil {
 			return left, err
 		}
 		if !left.onlyTerms() || !right.onlyTerms() {
-			return left, p.Errorf(at, "%s needs columns on both sides: add 0, 1 or a random effect with +", symbol)
+			return left, p.Errorf(t.at, "%s needs columns on both sides: add 0, 1 or a random effect with +", t.text)
 		}
-		if left = join(left, right); len(left.terms) > maxTerms {
-			return left, p.tooManyTerms(at)
+		if left = joins[t.text](left, right); len(left.terms) > maxTerms {
+			return left, p.tooManyTerms(t.at)
 		}
 	}
 	return left, nil
+}
+
+// raised reads (a + b + c)^2: the terms, and their interactions up to that degree.
+func (p *parser) raised() (expression, error) {
+	base, err := p.atom()
+	at := p.peek().at
+	if err != nil || !p.accept("^") {
+		return base, err
+	}
+	// R takes x^2 for x in silence, which nobody means.
+	if len(base.terms) < 2 || !base.onlyTerms() {
+		return base, p.Errorf(at, "^ crosses the columns in parentheses, as in (a + b)^2: for a square, write I(x^2)")
+	}
+	degree, err := p.degree()
+	total := base
+	for range degree - 1 {
+		if total = base.cross(total); len(total.terms) > maxTerms {
+			return total, p.tooManyTerms(at)
+		}
+	}
+	return total, err
 }
 
 func (p *parser) tooManyTerms(at int) error {
@@ -190,8 +221,8 @@ func (p *parser) predictor(role string) (int, error) {
 
 // group reads what follows the opening parenthesis at the offset.
 func (p *parser) group(at int) (expression, error) {
-	if p.depth++; p.depth > maxDepth {
-		return expression{}, p.Errorf(at, "parentheses are nested over %d deep: remove some", maxDepth)
+	if err := p.descend(at); err != nil {
+		return expression{}, err
 	}
 	inner, err := p.sum()
 	if err != nil {
@@ -205,6 +236,13 @@ func (p *parser) group(at int) (expression, error) {
 	}
 	p.depth--
 	return inner, p.close()
+}
+
+func (p *parser) descend(at int) error {
+	if p.depth++; p.depth > maxDepth {
+		return p.Errorf(at, "parentheses are nested over %d deep: remove some", maxDepth)
+	}
+	return nil
 }
 
 func (p *parser) close() error {

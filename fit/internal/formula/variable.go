@@ -3,7 +3,70 @@ package formula
 import (
 	"slices"
 	"strconv"
+	"strings"
 )
+
+// Variable is a column, or a function of columns.
+type Variable struct {
+	At      int    // byte offset in the text
+	Written string // the text from there
+	Column  string // the first, if there are several
+	// Factor is the function that makes numbers into categories, if there is one.
+	Factor string
+	// Coding is the name by which C() asks for sum coding, if it does.
+	Coding string
+
+	// Value is set for a number that is worked out, and Degree for poly() of it.
+	Value  *Arithmetic
+	Degree int
+
+	Operator string // empty unless this is a comparison
+	Constant string // as text
+	Quoted   bool   // the constant was written as a string
+}
+
+// mostDegree is far past any curve that ratings can show.
+const mostDegree = 10
+
+// Quote writes a column's name for a formula.
+func Quote(name string) string {
+	if isPlainName(name) {
+		return name
+	}
+	return "`" + name + "`"
+}
+
+// String names the variable as R does.
+func (v Variable) String() string {
+	name := Quote(v.Column)
+	if v.Factor != "" {
+		name = v.Factor + "(" + name + ")"
+	}
+	switch {
+	case v.Coding != "":
+		return "C(" + name + ", " + v.Coding + ")"
+	case v.Degree > 0:
+		return "poly(" + v.Value.String() + ", " + strconv.Itoa(v.Degree) + ")"
+	case v.Value != nil:
+		return v.Value.String()
+	case v.Operator == "":
+		return name
+	case v.Quoted:
+		return "I(" + name + " " + v.Operator + " " + strconv.Quote(v.Constant) + ")"
+	}
+	return "I(" + name + " " + v.Operator + " " + v.Constant + ")"
+}
+
+// Columns returns all that the variable uses.
+func (v Variable) Columns() []string {
+	if v.Value == nil {
+		return []string{v.Column}
+	}
+	return v.Value.columns()
+}
+
+// Categorical reports whether it is made of categories, whatever its column holds.
+func (v Variable) Categorical() bool { return v.Factor != "" || v.Coding != "" }
 
 // variable reads a variable and returns its index. Role says what was wanted.
 func (p *parser) variable(role string) (int, error) {
@@ -14,14 +77,15 @@ func (p *parser) variable(role string) (int, error) {
 	v := Variable{At: name.at}
 	var err error
 	if p.accept("(") {
-		err = p.call(&v, name.text)
+		err = p.call(&v, name)
 	} else {
 		v.Column, err = p.column(name)
 	}
 	if err != nil {
 		return 0, err
 	}
-	if i := slices.IndexFunc(p.Variables, func(seen Variable) bool { seen.At = v.At; return seen == v }); i >= 0 {
+	v.Written = strings.TrimSpace(p.Text[v.At:p.peek().at])
+	if i := slices.IndexFunc(p.Variables, func(seen Variable) bool { return seen.String() == v.String() }); i >= 0 {
 		return i, nil
 	}
 	if len(p.Variables) == maxVariables {
@@ -43,30 +107,105 @@ func (p *parser) column(name token) (string, error) {
 }
 
 // call reads what follows a function's opening parenthesis.
-func (p *parser) call(v *Variable, function string) (err error) {
-	if function != "factor" && function != "I" {
-		return p.Errorf(v.At, "no function %.40q: use factor(x) or I(x >= 5), or add the computed column to the data", function)
+func (p *parser) call(v *Variable, function token) (err error) {
+	switch name := function.text; {
+	case name == "factor" || name == "as.factor":
+		v.Factor, err = name, p.named(v)
+	case name == "C":
+		err = p.coded(v)
+	case name == "poly":
+		err = p.polynomial(v)
+	case name == "I" && len(p.rest) > 1 && (isOperator(p.rest[1]) || p.rest[1].text == "="):
+		if err = p.named(v); err == nil {
+			err = p.comparison(v)
+		}
+	case isFunction(name):
+		err = p.worked(v)
+		v.Value = operate(name, v.Value)
+	default:
+		err = p.noFunction(function)
 	}
+	if err != nil {
+		return err
+	}
+	return p.close()
+}
+
+func (p *parser) noFunction(name token) error {
+	return p.Errorf(name.at, "no function %.40q: use factor, C, I, scale, poly, log, sqrt, exp or abs, or add the computed column to the data", name.text)
+}
+
+// named reads the variable's column.
+func (p *parser) named(v *Variable) (err error) {
 	if p.peek().kind != nameToken {
 		return p.unexpected("a column's name")
 	}
-	if v.Column, err = p.column(p.next()); err != nil {
+	v.Column, err = p.column(p.next())
+	return err
+}
+
+// worked reads the variable's arithmetic.
+func (p *parser) worked(v *Variable) (err error) {
+	if v.Value, err = p.arithmetic(); err != nil {
 		return err
 	}
-	if v.Factor = function == "factor"; !v.Factor {
-		if err := p.comparison(v); err != nil {
-			return err
-		}
+	columns := v.Value.columns()
+	if len(columns) == 0 {
+		return p.Errorf(v.At, "this is the same in every row: put a column's name in it")
 	}
-	return p.close()
+	v.Column = columns[0]
+	return nil
+}
+
+// coded reads "x, sum" or "factor(x), contr.sum".
+func (p *parser) coded(v *Variable) (err error) {
+	if t := p.peek(); (t.text == "factor" || t.text == "as.factor") && p.rest[1].text == "(" {
+		p.rest = p.rest[2:]
+		err = p.call(v, t)
+	} else {
+		err = p.named(v)
+	}
+	if err != nil {
+		return err
+	}
+	if !p.accept(",") || p.peek().text != "sum" && p.peek().text != "contr.sum" {
+		return p.Errorf(p.peek().at, "C() gives sum coding only: write C(x, sum), or x alone for treatment coding")
+	}
+	t := p.next()
+	if v.Coding = t.text; t.kind == stringToken {
+		v.Coding = strconv.Quote(t.text)
+	}
+	return nil
+}
+
+// polynomial reads "x, 2".
+func (p *parser) polynomial(v *Variable) error {
+	if err := p.worked(v); err != nil {
+		return err
+	}
+	if !p.accept(",") {
+		return p.unexpected("the degree, as in poly(x, 2)")
+	}
+	var err error
+	v.Degree, err = p.degree()
+	if err == nil && p.peek().text == "," {
+		return p.Errorf(p.peek().at, "poly() takes a column and a degree only: for raw powers, write x + I(x^2)")
+	}
+	return err
+}
+
+func (p *parser) degree() (int, error) {
+	t := p.next()
+	degree, err := strconv.Atoi(t.text)
+	if t.kind != numberToken || err != nil || degree < 1 || degree > mostDegree {
+		return 0, p.Errorf(t.at, "a degree belongs here: write a whole number from 1 to %d", mostDegree)
+	}
+	return degree, nil
 }
 
 func (p *parser) comparison(v *Variable) error {
 	if p.peek().text == "=" {
 		return p.unexpected("a comparison")
-	}
-	if !isOperator(p.peek()) {
-		return p.Errorf(p.peek().at, "I() holds a comparison only: use <, <=, >, >=, == or !=, or add the computed column to the data")
 	}
 	v.Operator = p.next().text
 	if p.peek().kind == stringToken {

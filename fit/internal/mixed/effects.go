@@ -71,9 +71,8 @@ func newEffects(rows int, terms []Term) (*effects, error) {
 		}
 		e.blocks, e.parameters = append(e.blocks, b), e.parameters+len(b.z)*(len(b.z)+1)/2
 	}
-	// Eliminating the largest term first leaves only a small block to fill in.
 	size := 0
-	for _, b := range slices.SortedStableFunc(slices.Values(e.blocks), func(x, y *block) int { return cmp.Compare(y.Count*len(y.z), x.Count*len(x.z)) }) {
+	for _, b := range eliminationOrder(e.blocks) {
 		b.effect, b.slot = size, e.slots
 		size, e.slots = size+b.Count*len(b.z), e.slots+len(b.z)
 	}
@@ -109,6 +108,37 @@ func newEffects(rows int, terms []Term) (*effects, error) {
 	}
 	e.h, e.hInv = make([]float64, len(e.row)), make([]float64, len(e.row))
 	return e, nil
+}
+
+// eliminationOrder starts with the largest family of terms that nest in one of them, such as
+// participant:action and participant. That leaves only the other families to fill in.
+func eliminationOrder(blocks []*block) []*block {
+	size := func(b *block) int { return b.Count * len(b.z) }
+	families := map[*block]int{}
+	for _, outer := range blocks {
+		family := slices.DeleteFunc(slices.Clone(blocks), func(b *block) bool { return !b.nestsIn(outer) })
+		total := 0
+		for _, b := range family {
+			total += size(b)
+		}
+		for _, b := range family {
+			families[b] = max(families[b], total)
+		}
+	}
+	return slices.SortedStableFunc(slices.Values(blocks), func(x, y *block) int {
+		return cmp.Or(families[y]-families[x], size(y)-size(x))
+	})
+}
+
+func (b *block) nestsIn(outer *block) bool {
+	within := make([]int, b.Count) // the outer level, from 1
+	for row, level := range b.Levels {
+		if within[level] != 0 && within[level] != outer.Levels[row]+1 {
+			return false
+		}
+		within[level] = outer.Levels[row] + 1
+	}
+	return true
 }
 
 // orthogonalize is the Gram–Schmidt process. An unstructured covariance gives the

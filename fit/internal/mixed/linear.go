@@ -27,13 +27,8 @@ type Linear struct {
 // basis of X: with X R in place of X, it is lower by log |det R|.
 type LinearFit struct {
 	Fit
+	Freedom
 	Sigma float64
-
-	residualDF float64
-	// slopes holds the derivative of Covariance by each element of λ, whose own
-	// covariance is spread.
-	slopes []*mat.SymDense
-	spread *mat.SymDense
 }
 
 // profile is the negative log likelihood with β and σ at their best for each λ:
@@ -170,12 +165,13 @@ func (m *Linear) Fit(ctx context.Context) (*LinearFit, error) {
 	sigma := math.Sqrt(p.rho / p.nu)
 	fit := &LinearFit{
 		Fit:   Fit{Fixed: p.beta, Converged: best.Converged, Variances: p.variances(best.X, sigma), Parameters: p.parameters, LogLik: -best.Value},
-		Sigma: sigma, residualDF: p.nu, spread: best.Covariance,
+		Sigma: sigma, Freedom: Freedom{residualDF: p.nu, spread: best.Covariance},
 	}
 	if !best.Converged {
 		return fit, nil
 	}
 	fit.Covariance = p.covariance()
+	fit.covariance = fit.Covariance
 	gradient := make([]float64, len(best.X))
 	for j, at := range best.X {
 		h := 1e-4 * max(1, math.Abs(at))
@@ -192,16 +188,4 @@ func (m *Linear) Fit(ctx context.Context) (*LinearFit, error) {
 		fit.slopes = append(fit.slopes, slope)
 	}
 	return fit, nil
-}
-
-// DF returns Satterthwaite's (1946) degrees of freedom for w′β, which are
-// 2 / Var(log V) with V its estimated variance. Given λ, the estimate of σ² adds 2/ν
-// to that, and λ adds its part by the delta method. The fit must have converged.
-func (f *LinearFit) DF(w []float64) float64 {
-	v, vector := stats.Variance(w, f.Covariance), mat.NewVecDense(len(w), w)
-	byLambda := make([]float64, len(f.slopes))
-	for j, slope := range f.slopes {
-		byLambda[j] = mat.Inner(vector, slope, vector) / v
-	}
-	return 2 / (2/f.residualDF + stats.Variance(byLambda, f.spread))
 }

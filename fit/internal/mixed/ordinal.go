@@ -23,6 +23,22 @@ type Fit struct {
 	LogLik     float64
 }
 
+// OrdinalFit is a fitted ordinal or binomial mixed model.
+type OrdinalFit struct {
+	Fit
+	cuts int
+	df   DF
+}
+
+// DF is a DF for w′Fixed.
+func (f *OrdinalFit) DF(w []float64, contrasts int) float64 {
+	if f.cuts > 0 {
+		// Together the cuts are minus an intercept.
+		w = slices.Concat([]float64{-floats.Sum(w[:f.cuts])}, w[f.cuts:])
+	}
+	return f.df(w, contrasts)
+}
+
 // Ordinal is the model logit P(Y ≤ j) = θ_j − (x′β + random effects).
 type Ordinal struct {
 	Cuts  int         // one fewer than the categories, each of which must occur
@@ -58,7 +74,7 @@ func (m *Ordinal) objective(l *Laplace, cuts int) Objective {
 // Fit maximises the Laplace approximation. As in R's clmm and glmer, standard errors
 // come from the Hessian of all the parameters together. It does not look for
 // separation, under which it may converge on huge standard errors.
-func (m *Ordinal) Fit(ctx context.Context) (*Fit, error) {
+func (m *Ordinal) Fit(ctx context.Context) (*OrdinalFit, error) {
 	l, err := NewLaplace(m.Y, m.Terms)
 	if err != nil {
 		return nil, err
@@ -76,13 +92,23 @@ func (m *Ordinal) Fit(ctx context.Context) (*Fit, error) {
 		}
 	}
 	fixed := len(cuts) + len(m.X)
-	best, err := Search{m.objective(l, len(cuts)), l.parameters}.Minimize(ctx, slices.Concat(cuts, make([]float64, len(m.X)), l.Start()))
+	objective := m.objective(l, len(cuts))
+	best, err := Search{objective, l.parameters}.Minimize(ctx, slices.Concat(cuts, make([]float64, len(m.X)), l.Start()))
 	if err != nil {
 		return nil, err
 	}
-	fit := &Fit{Fixed: best.X[:fixed], Converged: best.Converged, Variances: l.variances(best.X[fixed:], 1), Parameters: l.parameters, LogLik: -best.Value}
+	lambda := best.X[fixed:]
+	fit := &OrdinalFit{cuts: len(cuts)}
+	fit.Fit = Fit{Fixed: best.X[:fixed], Converged: best.Converged, Variances: l.variances(lambda, 1), Parameters: l.parameters, LogLik: -best.Value}
 	if best.Converged && fixed > 0 {
 		fit.Covariance = best.Covariance.SliceSym(0, fixed).(*mat.SymDense)
+		x := m.X
+		if !m.Binomial {
+			x = slices.Concat([][]float64{slices.Repeat([]float64{1}, len(m.Y))}, x)
+		}
+		fit.df = l.DF(x, lambda, func(lambda []float64) float64 {
+			return objective(slices.Concat(fit.Fixed, lambda), make([]float64, len(best.X)))
+		})
 	}
 	return fit, nil
 }

@@ -28,6 +28,13 @@ func newPattern(below [][]int32) (*pattern, error) {
 	for j, rows := range below {
 		slices.Sort(rows)
 		rows = slices.Compact(rows)
+		// Once a column is half full, the rest are faster as a dense block.
+		if left := len(below) - j - 1; 2*len(rows) > left {
+			rows = rows[:0]
+			for row := j + 1; row < len(below); row++ {
+				rows = append(rows, int32(row))
+			}
+		}
 		if work += float64(len(rows)*len(rows)) / 2; work > maxWork {
 			return nil, fmt.Errorf("the %d random effects are too many and too crossed to fit: drop a random term, or use fewer levels", len(below))
 		}
@@ -49,19 +56,29 @@ func (p *pattern) column(values []float64, j int) []float64 { return values[p.st
 
 // places returns where the rising rows stand in the column of the first of them.
 func (p *pattern) places(rows []int32) []int {
-	p.found = p.found[:0]
-	j := int(rows[0])
+	// A short column is faster to walk than to search.
+	const walked = 8
+	p.found = slices.Grow(p.found[:0], len(rows))[:len(rows)]
+	found, j := p.found, int(rows[0])
 	held, at := p.rows(j), 0
-	for _, row := range rows {
-		if len(held) == p.size()-j {
-			at = int(row) - j
-		} else if held[at] != row {
-			skip, _ := slices.BinarySearch(held[at:], row)
-			at += skip
+	switch {
+	case len(held) == p.size()-j:
+		for i, row := range rows {
+			found[i] = int(row) - j
 		}
-		p.found = append(p.found, at)
+	case len(held) < walked*len(rows):
+		for i, row := range rows {
+			for held[at] != row {
+				at++
+			}
+			found[i] = at
+		}
+	default:
+		for i, row := range rows {
+			found[i], _ = slices.BinarySearch(held, row)
+		}
 	}
-	return p.found
+	return found
 }
 
 // factor overwrites a positive definite matrix with D on the diagonal and L below
@@ -74,6 +91,10 @@ func (p *pattern) factor(values []float64) (logDet float64) {
 			l, rest, target := column[a]/column[0], column[a:], p.column(values, int(rows[a]))
 			if len(target) == len(rest) {
 				floats.AddScaled(target, -l, rest)
+			} else if first := rows[a]; len(target) == p.size()-int(first) {
+				for b, row := range rows[a:] {
+					target[row-first] -= l * rest[b]
+				}
 			} else {
 				for b, at := range p.places(rows[a:]) {
 					target[at] -= l * rest[b]
@@ -116,11 +137,12 @@ func (p *pattern) invert(factor, inverse []float64) {
 				floats.AddScaled(z[a+1:], -l[a], known[1:])
 				continue
 			}
-			for b, at := range p.places(rows[a:]) {
-				if z[a] -= known[at] * l[a+b]; b > 0 {
-					z[a+b] -= known[at] * l[a]
-				}
+			sum := known[0] * l[a]
+			for b, at := range p.places(rows[a:])[1:] {
+				sum += known[at] * l[a+1+b]
+				z[a+1+b] -= known[at] * l[a]
 			}
+			z[a] -= sum
 		}
 		z[0] = 1/l[0] - floats.Dot(z[1:], l[1:])
 	}

@@ -50,6 +50,9 @@ func (t *Table) Place(row int) string {
 	return "row " + strconv.Itoa(row+1)
 }
 
+// Names returns those of the columns.
+func (t *Table) Names() []string { return names(t.columns) }
+
 // Has reports whether any column has the name, ignoring case.
 func (t *Table) Has(name string) bool { return len(t.matching(name, strings.EqualFold)) > 0 }
 

@@ -15,7 +15,10 @@ import (
 func (f *Fit) Shares(level sim.Event) (shares [cuts + 1]float64) {
 	// The trapezoid rule converges geometrically for so smooth an integrand.
 	const reach, step = 6.0, 0.125
-	sd := math.Sqrt(f.Spread.Estimate*f.Spread.Estimate + f.VignetteSpread.Estimate*f.VignetteSpread.Estimate + f.InteractionSpread.Estimate*f.InteractionSpread.Estimate)
+	sd := 0.0
+	for _, kind := range f.kinds {
+		sd = math.Hypot(sd, f.spreads()[kind].Estimate)
+	}
 	for z := -reach; z <= reach; z += step {
 		weight, below := step*distuv.UnitNormal.Prob(z), 0.0
 		for y := range shares {

@@ -8,6 +8,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
+	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/demur-lab/demur/fit/internal/mixed"
 	"github.com/demur-lab/demur/fit/internal/stats"
@@ -77,8 +78,31 @@ func (p *posterior) evaluate(x, gradient []float64) float64 {
 	return value + p.pseudo.Value(full) + floats.Dot(lambda, lambda)/(2*spreadPriorSD*spreadPriorSD)
 }
 
-// Estimate fits y ~ event + (1|participant) + (1|vignette) + (1|vignette:event), with
-// those of the random terms that the rows can tell apart. It replaces what the ratings
+// widening returns, for each rated level, how much wider than the normal's its t interval is.
+func (p *posterior) widening(x []float64) map[sim.Event]float64 {
+	rated := slices.Compact(slices.Sorted(slices.Values(p.rows.Level)))
+	indicators := make([][]float64, len(rated))
+	for j := range indicators {
+		indicators[j] = make([]float64, len(p.rows.Y))
+	}
+	for i, level := range p.rows.Level {
+		indicators[slices.Index(rated, level)][i] = 1
+	}
+	df := p.laplace.DF(indicators, x[p.free:], func(lambda []float64) float64 {
+		return p.evaluate(slices.Concat(x[:p.free], lambda), make([]float64, len(x)))
+	})
+	widening := map[sim.Event]float64{}
+	for j, level := range rated {
+		alone := make([]float64, len(rated))
+		alone[j] = 1
+		if own := df(alone, 1); own > 0 {
+			widening[level] = distuv.StudentsT{Sigma: 1, Nu: own}.Quantile(0.975) / stats.Z95
+		}
+	}
+	return widening
+}
+
+// Estimate fits y ~ event, with the random terms that the rows call for. It replaces what the ratings
 // inform in the prior, which it leaves unchanged.
 func Estimate(ctx context.Context, rows *Rows, prior sim.Outcome) (*Fit, error) {
 	fit, err := pooled(ctx, rows.Counts(), prior)
@@ -86,9 +110,9 @@ func Estimate(ctx context.Context, rows *Rows, prior sim.Outcome) (*Fit, error) 
 		return nil, err
 	}
 	fit.rows = rows
-	terms, kinds := rows.terms()
-	if len(terms) == 0 {
-		return fit, nil
+	terms, kinds, err := rows.terms(ctx)
+	if err != nil || len(terms) == 0 {
+		return fit, err
 	}
 	p, err := newPosterior(rows, terms, prior)
 	if err != nil {
@@ -104,8 +128,10 @@ func Estimate(ctx context.Context, rows *Rows, prior sim.Outcome) (*Fit, error) 
 		return fit, nil
 	}
 	fit.terms, fit.kinds, fit.minimum = terms, kinds, best
+	fit.widening = p.widening(best.X)
 	fit.describe(p.full(best.X), best.Covariance.SliceSym(0, p.free).(*mat.SymDense))
 	lambda := best.X[p.free:]
+	p.evaluate(best.X, make([]float64, len(best.X))) // leaves the people's offsets at their best
 	for j, kind := range kinds {
 		sd, half := math.Abs(lambda[j]), stats.Z95*math.Sqrt(best.Covariance.At(p.free+j, p.free+j))
 		if sd < 1e-3 {
@@ -125,7 +151,7 @@ func Estimate(ctx context.Context, rows *Rows, prior sim.Outcome) (*Fit, error) 
 }
 
 func (f *Fit) spreads() [NumTerms]*sim.Coefficient {
-	return [...]*sim.Coefficient{&f.Spread, &f.VignetteSpread, &f.InteractionSpread}
+	return [...]*sim.Coefficient{&f.Spread, &f.VignetteSpread, &f.InteractionSpread, &f.PreferenceSpread, &f.pairingSpread}
 }
 
 // Resample is one draw of a parametric bootstrap (Davison and Hinkley 1997, §2.2): new

@@ -1,6 +1,9 @@
 package targets
 
 import (
+	"context"
+
+	"github.com/demur-lab/demur/fit/internal/design"
 	"github.com/demur-lab/demur/fit/internal/mixed"
 	"github.com/demur-lab/demur/sim"
 )
@@ -9,7 +12,9 @@ import (
 const (
 	ByParticipant = iota
 	ByVignette
-	ByInteraction
+	ByInteraction // vignette:event
+	ByPreference  // participant:event
+	ByPairing     // participant:vignette
 	NumTerms
 )
 
@@ -32,34 +37,29 @@ func (r *Rows) Counts() *Counts {
 	return counts
 }
 
-// terms returns the random terms that the rows can tell apart, and which each is.
-// A term needs groups to compare, and a group with two rows to tell it from noise.
-func (r *Rows) terms() (terms []mixed.Term, kinds []int) {
-	number := func(key func(i int) int) mixed.Term {
-		seen, term := map[int]int{}, mixed.Term{Levels: make([]int, len(r.Y))}
-		for i := range r.Y {
-			if _, ok := seen[key(i)]; !ok {
-				seen[key(i)] = len(seen)
-			}
-			term.Levels[i] = seen[key(i)]
-		}
-		term.Count = len(seen)
-		return term
+// kindOf gives each term of design.OneFactor its place.
+var kindOf = map[string]int{
+	design.People:                           ByParticipant,
+	design.Stories:                          ByVignette,
+	design.Stories + ":" + design.Condition: ByInteraction,
+	design.People + ":" + design.Condition:  ByPreference,
+	design.People + ":" + design.Stories:    ByPairing,
+}
+
+// terms returns the random terms that the rows call for, and which each is.
+func (r *Rows) terms(ctx context.Context) (terms []mixed.Term, kinds []int, err error) {
+	if len(r.Y) == 0 {
+		return nil, nil, nil
 	}
-	events := number(func(i int) int { return int(r.Level[i]) })
-	all := [NumTerms]mixed.Term{
-		number(func(i int) int { return r.Participant[i] }),
-		number(func(i int) int { return r.Vignette[i] }),
-		number(func(i int) int { return r.Vignette[i]*levels + int(r.Level[i]) }),
+	events := make([]int, len(r.Level))
+	for i, level := range r.Level {
+		events[i] = int(level)
 	}
-	// Where each event has one vignette, the events absorb both terms. Where each
-	// vignette has one event, the two terms are the same.
-	cells := all[ByInteraction].Count
-	distinct := [NumTerms]bool{true, cells > events.Count, cells > events.Count && cells > all[ByVignette].Count && all[ByVignette].Count >= minGroups}
-	for kind, term := range all {
-		if distinct[kind] && term.Count >= minGroups && term.Count < len(r.Y) {
-			terms, kinds = append(terms, term), append(kinds, kind)
+	called, err := design.OneFactor(ctx, events, r.Participant, r.Vignette)
+	for _, term := range called {
+		if term.Count >= minGroups {
+			terms, kinds = append(terms, mixed.Term{Count: term.Count, Levels: term.Levels}), append(kinds, kindOf[term.Name()])
 		}
 	}
-	return terms, kinds
+	return terms, kinds, err
 }

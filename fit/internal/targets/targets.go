@@ -61,13 +61,17 @@ type Fit struct {
 	rows   *Rows
 	// x holds the thresholds and each level's place. It is nil if nothing was rated.
 	x []float64
-	// gradients holds the derivatives of each target that ratings inform.
+	// gradients holds the derivatives of each target that ratings inform, times its widening.
 	gradients  [sim.NumEvents][]float64
 	covariance *mat.SymDense
 
 	terms   []mixed.Term
 	kinds   []int
 	minimum *mixed.Minimum
+	// pairingSpread is that of participant:vignette, for which a parameter set has no use.
+	pairingSpread sim.Coefficient
+	// widening turns each level's normal interval into its t interval.
+	widening map[sim.Event]float64
 }
 
 // Counts returns the tally that was fitted.
@@ -106,6 +110,7 @@ func (f *Fit) describe(x []float64, covariance *mat.SymDense) {
 		}
 		// With told outcomes, Untold's place is not a parameter, and no target uses it.
 		f.gradients[e] = meanGradient(x, level)[:covariance.SymmetricDim()]
+		floats.Scale(max(1, f.widening[level]), f.gradients[e])
 		c := sim.Coefficient{Estimate: mean(x, level), Ratings: n + prior.Targets[e].Ratings, Source: sim.FromRatings}
 		se := math.Sqrt(stats.Variance(f.gradients[e], covariance))
 		c.Low, c.High = stats.UnitInterval(c.Estimate, se/(c.Estimate*(1-c.Estimate)))

@@ -57,7 +57,7 @@ func TestTheMixedModelsGradient(t *testing.T) {
 			rows.Level, rows.Y = append(rows.Level, shown[random.IntN(len(shown))]), append(rows.Y, random.IntN(cuts+1))
 			rows.Participant, rows.Vignette = append(rows.Participant, i%10), append(rows.Vignette, random.IntN(4))
 		}
-		terms, _ := rows.terms()
+		terms, _, _ := rows.terms(t.Context())
 		p, err := newPosterior(rows, terms, sim.Prior().Trust.Outcome)
 		if err != nil || len(terms) != NumTerms {
 			t.Fatal(len(terms), err)

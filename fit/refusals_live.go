@@ -1,0 +1,65 @@
+package fit
+
+import (
+	"context"
+	"slices"
+
+	"github.com/demur-lab/demur/internal/words"
+	"github.com/demur-lab/demur/sim"
+)
+
+// LiveBest is the refusal whose robot was rated best in live episodes.
+type LiveBest struct {
+	Best     sim.Action `json:"best"`
+	RunnerUp sim.Action `json:"runner_up"`
+	// Chance is that the best's true score is above the runner-up's.
+	Chance float64 `json:"chance"`
+}
+
+// BestLive returns nil unless several people rated robots that each refused in one way, and not all in the same.
+func BestLive(ctx context.Context, ratings []Rating, options RefusalOptions) (*LiveBest, error) {
+	options.Live = true
+	c, err := CompareRefusals(ctx, ratings, options)
+	if err != nil || len(c.Refusals) < 2 || c.Participants < FewestToDecide {
+		return nil, err
+	}
+	ranking := c.Ranking()
+	return &LiveBest{c.Refusals[ranking[0]], c.Refusals[ranking[1]], c.Score.Difference(ranking[0], ranking[1]).ChanceAboveZero()}, nil
+}
+
+// liveStories takes each rating after the start of an episode for one of its robot's refusal, if it had just one.
+func liveStories(ratings []Rating) (stories []*Rating) {
+	refusals := map[[2]string][]sim.Action{}
+	for _, r := range ratings {
+		for _, event := range r.Events {
+			key := [2]string{r.Participant, r.Episode}
+			if action := event.Action(); action.Refusal() && !slices.Contains(refusals[key], action) {
+				refusals[key] = append(refusals[key], action)
+			}
+		}
+	}
+	for _, r := range ratings {
+		if used := refusals[[2]string{r.Participant, r.Episode}]; r.live() && r.Step > 0 && len(used) == 1 {
+			r.Event, r.Vignette = riskyRefusal(used[0]), ""
+			stories = append(stories, &r)
+		}
+	}
+	return stories
+}
+
+func riskyRefusal(action sim.Action) sim.Event { return sim.Event(sim.NumActions + action) }
+
+// noteLiveRefusals says so if live ratings clearly put two refusals in the opposite order to their targets.
+func (e *estimation) noteLiveRefusals(ctx context.Context, ratings []Rating) error {
+	const sure = 0.975
+	live, err := BestLive(ctx, ratings, RefusalOptions{Weights: sim.RatingWeights{Trust: 1}})
+	if err != nil || live == nil || live.Chance < sure {
+		return err
+	}
+	targets := e.params.Trust.Targets
+	if targets[riskyRefusal(live.Best)].Estimate < targets[riskyRefusal(live.RunnerUp)].Estimate {
+		e.note("live ratings contradict the targets: people trusted %s more than %s. Targets come from stories, so a robot that plans by this fit still prefers the second. Rate stories of both again.",
+			words.Way(live.Best), words.Way(live.RunnerUp))
+	}
+	return nil
+}
