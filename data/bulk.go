@@ -21,8 +21,6 @@ func newBulk(target string, columns int) *bulk {
 	return &bulk{columns: columns, one: insertInto(target, columns, 1), many: insertInto(target, columns, bulkRows)}
 }
 
-func (b *bulk) rows() int { return len(b.values) / b.columns }
-
 func (b *bulk) flush(t *tx) {
 	values := b.values
 	for size := bulkRows * b.columns; len(values) >= size; values = values[size:] {

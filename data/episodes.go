@@ -1,8 +1,10 @@
 package data
 
 import (
+	"cmp"
 	"context"
 	"iter"
+	"slices"
 	"strconv"
 
 	"github.com/demur-lab/demur/internal/spec"
@@ -67,18 +69,47 @@ func summarise(trace *sim.Trace) EpisodeSummary {
 	return e
 }
 
-// AddEpisodes stores the traces, all or none.
+// AddEpisodes stores the traces a few at a time, so that it holds up no participant. After an
+// error it takes them out again.
 func (s *Store) AddEpisodes(ctx context.Context, traces iter.Seq2[*sim.Trace, error]) (added []EpisodeSummary, err error) {
-	err = s.write(ctx, func(t *tx) error {
-		for trace, err := range traces {
-			if t.fail(err); t.err != nil {
-				break
+	const perTurn = 50
+	var waiting []*sim.Trace
+	flush := func() error {
+		var made []EpisodeSummary
+		err := s.write(ctx, func(t *tx) error {
+			for _, trace := range waiting {
+				made = append(made, t.insertEpisode(nil, nil, trace))
 			}
-			added = append(added, t.insertEpisode(nil, nil, trace))
+			return nil
+		})
+		if waiting = nil; err == nil {
+			added = append(added, made...)
 		}
-		return nil
-	})
-	return added, err
+		return err
+	}
+	for trace, failure := range traces {
+		if waiting, err = append(waiting, trace), cmp.Or(failure, ctx.Err()); err == nil && len(waiting) == perTurn {
+			err = flush()
+		}
+		if err != nil {
+			break
+		}
+	}
+	if err == nil {
+		err = flush()
+	}
+	if err == nil {
+		return added, nil
+	}
+	for some := range slices.Chunk(added, perTurn) {
+		_ = s.write(context.WithoutCancel(ctx), func(t *tx) error { // the first error is the one to report
+			for _, e := range some {
+				t.exec("DELETE FROM episodes WHERE id = ?", e.ID)
+			}
+			return nil
+		})
+	}
+	return nil, err
 }
 
 func (t *tx) insertEpisode(session *int64, block *string, trace *sim.Trace) EpisodeSummary {

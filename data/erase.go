@@ -75,47 +75,28 @@ func (s *Store) Erasures(ctx context.Context) (log []Erasure, err error) {
 	return log, err
 }
 
-// erase deletes a session. Its identity, pages and episodes go with it.
+// erase deletes a session, and keeps only enough to know its person in a later import.
 func (t *tx) erase(session int64, withdrew bool) {
+	e := erasureRow{session: session, withdrew: withdrew, erased: stamp(t.now)}
+	var id, rows string
+	if !t.get(`SELECT name, s.source, coalesce(outside_id, ''), coalesce(rows_digest, '') FROM sessions s JOIN studies ON studies.id = study_id
+		LEFT JOIN identities ON session_id = s.id WHERE s.id = ?`, session).into(&e.study, &e.source, &id, &rows) {
+		return
+	}
+	if secret := t.secret(); id != "" {
+		e.inStudy, e.withRows = secret.ofPerson(id, e.study), secret.ofPerson(id, rows)
+	}
+	t.noteErasure(e, false)
+	t.deleteSession(session)
+}
+
+func (t *tx) noteErasure(e erasureRow, scrubbed bool) {
+	t.exec("INSERT INTO erasures (session_id, study, source, withdrew, erased_at, scrubbed, in_study, with_rows) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+		e.session, e.study, e.source, e.withdrew, e.erased, scrubbed, e.inStudy, e.withRows)
+}
+
+// deleteSession takes its identity, pages and episodes with it.
+func (t *tx) deleteSession(session int64) {
 	t.exec("UPDATE fits SET stale = 1 WHERE id IN (SELECT fit_id FROM fit_sessions WHERE session_id = ?)", session)
-	t.exec(`INSERT INTO erasures (session_id, study, source, withdrew, erased_at)
-		SELECT s.id, name, source, ?, ? FROM sessions s JOIN studies ON studies.id = study_id WHERE s.id = ?`, withdrew, stamp(t.now), session)
 	t.exec("DELETE FROM sessions WHERE id = ?", session)
-}
-
-// Scrub removes what erasures left behind in the file and its log. Deleting zeroes
-// a row, but copies can linger in pages that were split, and in the log.
-func (s *Store) Scrub(ctx context.Context) error {
-	var due int64
-	if err := s.read(ctx, func(t *tx) error {
-		t.get("SELECT coalesce(max(id), 0) FROM erasures WHERE NOT scrubbed").into(&due)
-		return nil
-	}); err != nil || due == 0 {
-		return err
-	}
-	if err := s.compact(ctx); err != nil {
-		return err
-	}
-	return s.write(ctx, func(t *tx) error {
-		t.exec("UPDATE erasures SET scrubbed = 1 WHERE id <= ?", due)
-		return nil
-	})
-}
-
-// compact rebuilds the file and empties its log.
-func (s *Store) compact(ctx context.Context) error {
-	if err := s.Writable(); err != nil {
-		return err
-	}
-	if _, err := s.writer.ExecContext(ctx, "VACUUM"); err != nil {
-		return s.explain(err)
-	}
-	var busy, pages, moved int
-	if err := s.writer.QueryRowContext(ctx, "PRAGMA wal_checkpoint(TRUNCATE)").Scan(&busy, &pages, &moved); err != nil {
-		return s.explain(err)
-	}
-	if busy != 0 {
-		return fmt.Errorf("another program is reading %s, so its log could not be emptied: close that program", s.path)
-	}
-	return nil
 }

@@ -25,6 +25,11 @@ func code(err error) int {
 	return 0
 }
 
+// isDamage reports whether a file could not be read as a whole store, as when it is part way through a change.
+func isDamage(err error) bool {
+	return err != nil && code(err) != sqlite3.SQLITE_ERROR && code(err) != sqlite3.SQLITE_NOTADB
+}
+
 func (s *Store) readOnlyError() error {
 	return fmt.Errorf("the store %s is read-only, and nothing was changed: make the file and its folder writable, or work on a copy with --db", s.path)
 }

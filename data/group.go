@@ -58,7 +58,7 @@ func (s *Store) commitWaiting(ctx context.Context) {
 		return
 	}
 	refused, used := false, map[string]*sql.Stmt(nil)
-	err := s.write(ctx, func(t *tx) error {
+	err := s.commit(ctx, func(t *tx) error {
 		t.kept, used = s.group.kept, t.statements
 		for _, w := range writes {
 			if err := w.work(t); err != nil || t.err != nil {
@@ -75,7 +75,7 @@ func (s *Store) commitWaiting(ctx context.Context) {
 	}
 	for _, w := range writes {
 		if w.err = err; refused && len(writes) > 1 {
-			w.err = s.write(ctx, w.work) // so that one person's error stays their own
+			w.err = s.commit(ctx, w.work) // so that one person's error stays their own
 		}
 	}
 }

@@ -63,7 +63,14 @@ type ImportOptions struct {
 // is named in errors. Participants whom the study already has are skipped if
 // their rows are the same, and are an error if not.
 func (s *Store) Import(ctx context.Context, studyName, file string, r *table.Reader) (ImportSummary, error) {
-	return s.runImport(ctx, studyName, nil, false, func(im *importer) error { return im.read(survey.FromTable(file, r), survey.Options{}) })
+	readOnce := false
+	return s.runImport(ctx, studyName, nil, false, func(im *importer) error {
+		if readOnce {
+			return fmt.Errorf("%s holds someone who has been erased: use ImportFiles, which leaves them out", file)
+		}
+		readOnce = true
+		return im.read(survey.FromTable(file, r), survey.Options{})
+	})
 }
 
 // ImportFiles is Import for files in any layout. They all go in, or none does.
@@ -91,28 +98,28 @@ func (s *Store) ImportFiles(ctx context.Context, studyName string, paths []strin
 	})
 }
 
-var errDryRun = errors.New("a dry run")
-
-func (s *Store) runImport(ctx context.Context, studyName string, m *survey.Map, dry bool, read func(*importer) error) (summary ImportSummary, err error) {
+func (s *Store) runImport(ctx context.Context, studyName string, m *survey.Map, dry bool, read func(*importer) error) (ImportSummary, error) {
 	if studyName == "" || strings.Contains(studyName, "@") {
-		return summary, fmt.Errorf("%q cannot name a study: give a name with no @ through --study", studyName)
+		return ImportSummary{}, fmt.Errorf("%q cannot name a study: give a name with no @ through --study", studyName)
 	}
-	err = s.write(ctx, func(t *tx) error {
-		im := newImporter(t, studyName, m)
-		err := read(im)
-		if err == nil {
+	// Someone who was erased under another study's name is known only by all of their rows, and
+	// then the files are read again without them.
+	erased := map[string]bool{}
+	for {
+		im, err := s.newImporter(ctx, studyName, m, dry, erased)
+		if err != nil {
+			return ImportSummary{}, err
+		}
+		if err = read(im); err == nil {
 			err = im.finish()
 		}
-		summary = im.summary
-		if summary.DryRun = dry; err == nil && dry {
-			return errDryRun
+		if err != nil && im.version.id != 0 {
+			_ = s.removePending(context.WithoutCancel(ctx), im.pendingHash) // it stays hidden, and the next import removes it
 		}
-		return err
-	})
-	if errors.Is(err, errDryRun) {
-		err = nil
+		if !errors.Is(err, errErasedAmong) {
+			return im.summary, err
+		}
 	}
-	return summary, err
 }
 
 // Undone is an import that has been taken back.
@@ -128,23 +135,28 @@ type Undone struct {
 // never touched.
 func (s *Store) UndoImport(ctx context.Context, studyName string, version int) (Undone, error) {
 	undone := Undone{Study: studyName, StaleFits: []int64{}}
+	hidden := newPendingHash()
 	err := s.write(ctx, func(t *tx) error {
 		var id, fit int64
-		if !t.get("SELECT id, version FROM studies WHERE name = ? AND ?2 IN (0, version) AND definition IS NULL ORDER BY version DESC", studyName, version).into(&id, &undone.Version) {
+		if !t.get("SELECT id, version FROM studies WHERE name = ? AND ?2 IN (0, version) AND definition IS NULL AND hash NOT LIKE ?3 || '%' ORDER BY version DESC",
+			studyName, version, pendingMark).into(&id, &undone.Version) {
 			return notFoundf("the store has no such import of %.80q: `demur import --list` shows those that it has", studyName)
 		}
 		t.get("UPDATE fits SET stale = 1 WHERE id IN (SELECT fit_id FROM fit_sessions JOIN sessions ON id = session_id WHERE study_id = ?) RETURNING id", id).
 			each(func() { undone.StaleFits = append(undone.StaleFits, fit) }, &fit)
-		_, removed := t.exec("DELETE FROM sessions WHERE study_id = ?", id)
-		t.exec("DELETE FROM studies WHERE id = ?", id)
-		undone.Participants = int(removed)
+		t.get("SELECT count(*) FROM sessions WHERE study_id = ?", id).into(&undone.Participants)
+		t.exec("UPDATE studies SET hash = ? WHERE id = ?", hidden, id)
 		return nil
 	})
 	if err != nil {
 		return undone, err
 	}
 	// An import may be undone because it held what it should not.
-	if err := s.compact(context.WithoutCancel(ctx)); err != nil {
+	ctx = context.WithoutCancel(ctx)
+	if err = s.removePending(ctx, hidden); err == nil {
+		err = s.wipe(ctx)
+	}
+	if err != nil {
 		return undone, fmt.Errorf("the import is undone, but its bytes may remain in the file: %w", err)
 	}
 	return undone, nil
@@ -157,7 +169,7 @@ type ImportedItem = survey.Item
 func (s *Store) ImportedItems(ctx context.Context, studyName string) (items []ImportedItem, err error) {
 	err = s.read(ctx, func(t *tx) error {
 		var text string
-		t.get("SELECT items FROM imports JOIN studies ON id = study_id WHERE name = ? ORDER BY version", studyName).each(func() {
+		t.get("SELECT items FROM imports JOIN studies ON id = study_id WHERE name = ? AND hash NOT LIKE ? || '%' ORDER BY version", studyName, pendingMark).each(func() {
 			var own []ImportedItem
 			t.decode(text, &own)
 			items = append(items, own...)

@@ -2,11 +2,10 @@ package data
 
 import (
 	"cmp"
-	"crypto/sha256"
+	"context"
 	"errors"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 	"unique"
 
@@ -19,15 +18,15 @@ import (
 // importedSession is one participant of an import. A file may have a million, so it is small.
 type importedSession struct {
 	traits *survey.Traits
-	// session is 0 for someone whom the study already has.
+	// session is 0 until their row is written.
 	session int64
 	// digest is a sum over their pages, so that the order of the rows does not matter.
 	digest            uint64
 	line, file, pages int32
 	untried           int32 // pages that are about no trial
-	// written is true once their row is on its way to the store, and stale if their digest
-	// has changed since.
-	written, stale bool
+	// isNew is false for someone whom the study already has. stale is true if their digest has
+	// changed since their row was written.
+	isNew, stale bool
 }
 
 // earlierSession is someone whom the study already has.
@@ -43,28 +42,33 @@ type liveMark struct {
 }
 
 type importer struct {
-	t       *tx
+	ctx     context.Context //nolint:containedctx // it lasts for one call
+	store   *Store
 	m       *survey.Map
 	summary ImportSummary
 	version Version
-	files   []string
-	items   []survey.Item
+	// pendingHash hides the version until it is whole.
+	pendingHash string
+	files       []string
+	items       []survey.Item
 
 	sessions []importedSession
 	// byID finds a session by its source, id and any study that the file names.
 	byID   map[study.Source]map[string]int32
 	traits map[survey.Traits]*survey.Traits
-	// hasOthers is true if the study has participants from before.
-	hasOthers   bool
-	earlier     []earlierSession
-	lastSession int64
-	hashes      []uint64 // of each new page with its session
-	marks       []liveMark
-	scratch     []byte
+	// others holds the digest of each participant that the study has from before, by source and id.
+	others  map[[2]string]string
+	earlier []earlierSession
+	erased  erasedPeople
+	hashes  []uint64 // of each new page with its session
+	marks   []liveMark
+	scratch []byte
 
 	// unwritten holds the new sessions that wait for the next flush, with their ids.
 	unwritten                        []unwrittenSession
 	sessionRows, identityRows, pages *bulk
+	// pageOwners holds the index of each waiting page's session.
+	pageOwners []int32
 }
 
 type unwrittenSession struct {
@@ -72,19 +76,31 @@ type unwrittenSession struct {
 	key, id string
 }
 
-func newImporter(t *tx, studyName string, m *survey.Map) *importer {
+func (s *Store) newImporter(ctx context.Context, studyName string, m *survey.Map, dry bool, erasedIDs map[string]bool) (*importer, error) {
 	im := &importer{
-		t: t, m: m, byID: map[study.Source]map[string]int32{}, traits: map[survey.Traits]*survey.Traits{},
+		ctx: ctx, store: s, m: m, pendingHash: newPendingHash(),
+		byID: map[study.Source]map[string]int32{}, traits: map[survey.Traits]*survey.Traits{}, others: map[[2]string]string{},
 		summary: ImportSummary{
-			Study: studyName, Sources: map[study.Source]int{}, Skipped: map[string]int{}, PersonalDropped: []string{}, UnusedColumns: []string{}, Warnings: []string{},
+			Study: studyName, DryRun: dry, Sources: map[study.Source]int{}, Skipped: map[string]int{},
+			PersonalDropped: []string{}, UnusedColumns: []string{}, Warnings: []string{},
 		},
 		sessionRows:  newBulk("sessions (id, study_id, source, status, list, channel, started_at, updated_at, excluded, rows_digest)", 10),
 		identityRows: newBulk("identities (session_id, study, source, key, outside_id)", 5),
 		pages:        newBulk(pagesInto, pageColumns),
 	}
-	t.get("SELECT EXISTS (SELECT 1 FROM identities WHERE study = ?), coalesce((SELECT seq FROM sqlite_sequence WHERE name = 'sessions'), 0)", studyName).
-		into(&im.hasOthers, &im.lastSession)
-	return im
+	if !dry {
+		if err := cmp.Or(s.Writable(), s.sweepPending(ctx)); err != nil {
+			return nil, err
+		}
+	}
+	return im, s.read(ctx, func(t *tx) error {
+		var source, key, digest string
+		t.get(`SELECT i.source, key, coalesce(rows_digest, '') FROM identities i JOIN sessions s ON s.id = session_id JOIN studies ON studies.id = study_id
+			WHERE study = ? AND hash NOT LIKE ? || '%'`, studyName, pendingMark).each(func() { im.others[[2]string{source, key}] = digest }, &source, &key, &digest)
+		t.get("SELECT coalesce(max(version), 0) + 1 FROM studies WHERE name = ?", studyName).into(&im.version.Number)
+		im.erased = t.erasedPeople(erasedIDs)
+		return nil
+	})
 }
 
 func addNew[T comparable](list *[]T, more []T) {
@@ -107,7 +123,10 @@ func (im *importer) read(file *survey.File, options survey.Options) error {
 		if err == nil {
 			err = im.add(entry)
 		}
-		if err = cmp.Or(im.t.err, err, im.t.stopped()); err != nil {
+		if err == nil && len(im.pageOwners) >= pagesPerTurn {
+			err = im.flush()
+		}
+		if err = cmp.Or(err, im.ctx.Err()); err != nil {
 			return err
 		}
 	}
@@ -132,12 +151,16 @@ func (im *importer) add(entry *survey.Entry) error {
 		im.skip(entry, entry.Skip)
 		return nil
 	}
+	if im.erased.has(&entry.Person, im.summary.Study) {
+		im.skip(entry, "erased")
+		return nil
+	}
 	index := im.sessionOf(entry)
 	session := &im.sessions[index]
 	if *session.traits != entry.Person.Traits {
 		return entry.At.Errorf(-1, "participant %.40q has another status, list or exclusion on line %d: make their rows agree", entry.Person.ID, session.line)
 	}
-	if session.session == 0 {
+	if !session.isNew {
 		im.skip(entry, "already in the study")
 	} else {
 		im.summary.RowsImported += entry.Records
@@ -151,11 +174,11 @@ func (im *importer) add(entry *survey.Entry) error {
 func (im *importer) addPage(index int32, page *survey.Page, line int) {
 	session := &im.sessions[index]
 	hash := pageHash(page, &im.scratch)
-	session.digest, session.pages, session.stale = session.digest+hash, session.pages+1, session.written
+	session.digest, session.pages, session.stale = session.digest+hash, session.pages+1, session.session != 0
 	if page.Episode != "" {
 		im.marks = append(im.marks, liveMark{index, int32(page.Trial.Step), int32(len(page.Trial.Events)), int32(line), int32(len(im.files) - 1), unique.Make(page.Episode).Value()})
 	}
-	if session.session == 0 {
+	if !session.isNew {
 		return
 	}
 	row := pageRow{
@@ -172,10 +195,8 @@ func (im *importer) addPage(index int32, page *survey.Page, line int) {
 		im.summary.RowsLive++
 	}
 	im.hashes = append(im.hashes, hash+uint64(index)*0x9e3779b97f4a7c15)
-	im.pages.values = row.appendValues(im.pages.values, session.session, answersJSON(page.Answers, &im.scratch), "{}")
-	if im.pages.rows() >= 16*bulkRows {
-		im.flush()
-	}
+	im.pages.values = row.appendValues(im.pages.values, 0, answersJSON(page.Answers, &im.scratch), "{}")
+	im.pageOwners = append(im.pageOwners, index)
 }
 
 // sessionOf returns the index of an entry's participant, and adds them if they are new.
@@ -200,69 +221,15 @@ func (im *importer) sessionOf(entry *survey.Entry) int32 {
 	// The clone lets go of the line that the id is a part of.
 	index, key = int32(len(im.sessions)), strings.Clone(key)
 	session := importedSession{traits: im.traits[p.Traits], line: int32(entry.At.Line()), file: int32(len(im.files) - 1)}
-	earlier := earlierSession{index: index, id: key}
-	if im.hasOthers && im.t.get(`SELECT coalesce(rows_digest, '') FROM identities i JOIN sessions ON id = session_id
-		WHERE study = ? AND i.source = ? AND key = ?`, im.summary.Study, string(p.Source), key).into(&earlier.digest) {
-		im.earlier = append(im.earlier, earlier)
+	if digest, known := im.others[[2]string{string(p.Source), key}]; known {
+		im.earlier = append(im.earlier, earlierSession{index, key, digest})
 	} else {
-		im.lastSession++
-		session.session, im.unwritten = im.lastSession, append(im.unwritten, unwrittenSession{index, key, id})
+		session.isNew, im.unwritten = true, append(im.unwritten, unwrittenSession{index, key, id})
 		im.summary.Participants++
 		im.summary.Sources[p.Source]++
 	}
 	im.sessions, im.byID[p.Source][key] = append(im.sessions, session), index
 	return index
-}
-
-func digestText(digest uint64) string { return strconv.FormatUint(digest, 16) }
-
-func (im *importer) flush() {
-	if im.version.id == 0 && len(im.unwritten) > 0 {
-		im.version = im.t.addVersion(im.summary.Study, "", importChannel, nil)
-	}
-	now := any(stamp(im.t.now))
-	for _, u := range im.unwritten {
-		s := &im.sessions[u.index]
-		source := any(string(s.traits.Source))
-		s.written = true
-		im.sessionRows.values = append(im.sessionRows.values,
-			s.session, im.version.id, source, string(s.traits.Status), s.traits.List, importChannel, now, now, s.traits.Excluded, digestText(s.digest))
-		im.identityRows.values = append(im.identityRows.values, s.session, im.summary.Study, source, u.key, u.id)
-	}
-	im.unwritten = im.unwritten[:0]
-	for _, rows := range []*bulk{im.sessionRows, im.identityRows, im.pages} {
-		rows.flush(im.t)
-	}
-}
-
-func (im *importer) finish() error {
-	im.flush()
-	for _, e := range im.earlier {
-		if s := &im.sessions[e.index]; digestText(s.digest) != e.digest {
-			return fmt.Errorf("%s, line %d: study %s already has a participant %.40q, with other rows: import this file under another name with --study, or take the earlier one back with --undo",
-				im.files[s.file], s.line, im.summary.Study, e.id)
-		}
-	}
-	if err := im.checkEpisodes(); err != nil || im.version.id == 0 {
-		return err
-	}
-	whole := sha256.New()
-	for i := range im.sessions {
-		s := &im.sessions[i]
-		if s.stale && s.session != 0 {
-			im.t.exec("UPDATE sessions SET rows_digest = ? WHERE id = ?", digestText(s.digest), s.session)
-		}
-		_, _ = fmt.Fprintln(whole, s.session, digestText(s.digest)) // a hash takes any write
-	}
-	slices.Sort(im.hashes)
-	im.summary.Version, im.summary.RowsRepeated = im.version.Number, len(im.hashes)-len(slices.Compact(im.hashes))
-	text := ""
-	if im.m != nil {
-		text = im.m.String()
-	}
-	im.t.exec("UPDATE studies SET hash = ? WHERE id = ?", fmt.Sprintf("%x", whole.Sum(nil)), im.version.id)
-	im.t.exec("INSERT INTO imports VALUES (?, ?, ?)", im.version.id, text, im.t.encode(im.items))
-	return nil
 }
 
 // checkEpisodes makes sure that each row's events lead from the one before.

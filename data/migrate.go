@@ -89,12 +89,17 @@ func (s *Store) migrate(ctx context.Context, scripts []string) error {
 	// process is starting it at this moment, SQLite says "busy" without waiting.
 	if _, err = s.writer.ExecContext(ctx, "PRAGMA journal_mode = WAL"); code(err) == sqlite3.SQLITE_BUSY {
 		return nil
+	} else if err == nil {
+		_, err = s.writer.ExecContext(ctx, eagerTimeout)
 	}
 	return err
 }
 
 func (s *Store) upgrade(ctx context.Context, scripts []string) error {
-	return s.write(ctx, func(t *tx) error {
+	if s.unwritable != nil {
+		return s.unwritable
+	}
+	return s.transact(ctx, s.writer, func(t *tx) error {
 		// Another process may have got there first.
 		version, err := s.version(t, len(scripts))
 		if err != nil {

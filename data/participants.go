@@ -81,7 +81,7 @@ func (t *tx) participants(sel Selection) (people []Participant, err error) {
 	var spentMS int64
 	// Beside max(), SQLite takes the block from the row that has the maximum.
 	t.get(`SELECT s.id, coalesce(outside_id, ''), studies.name, version, s.source, status, excluded, list, channel,
-		coalesce(documents.name, ''), started_at, updated_at, quality, coalesce(max(number), 0), coalesce(sum(confirm_ms), 0), coalesce(block, '')
+		coalesce(documents.name, ''), started_at, updated_at, quality, coalesce(max(number), 0), coalesce(sum(confirm_ms), 0), coalesce(block, ''), code_seed
 		FROM sessions s JOIN studies ON studies.id = study_id LEFT JOIN identities i ON i.session_id = s.id
 		LEFT JOIN documents ON documents.id = params_id LEFT JOIN pages ON pages.session_id = s.id
 		WHERE +study_id IN (SELECT value FROM json_each(?)) AND s.source IN (SELECT value FROM json_each(?))
@@ -92,7 +92,7 @@ func (t *tx) participants(sel Selection) (people []Participant, err error) {
 		t.decode(quality, &p.Values)
 		people = append(people, p)
 	}, &p.Session, &p.OutsideID, &p.Study, &p.Version, &p.Source, &p.Status, &p.Excluded, &p.List, &p.Channel,
-		&p.Params, &started, &updated, &quality, &p.Pages, &spentMS, &p.LastBlock)
+		&p.Params, &started, &updated, &quality, &p.Pages, &spentMS, &p.LastBlock, &p.CodeSeed)
 	return people, t.err
 }
 

@@ -31,6 +31,9 @@ func (d door) Enrol(ctx context.Context, e study.Enrolment, pass admission.Pass)
 }
 
 func (d door) Holder(ctx context.Context, key string) (h admission.Holder, err error) {
+	if err := d.store.checkPlace(ctx); err != nil {
+		return h, err
+	}
 	query := d.store.holderQuery.Load()
 	if query == nil {
 		if query, err = d.store.readers.PrepareContext(ctx, `SELECT s.id, (SELECT coalesce(max(number), 0) FROM pages WHERE pages.session_id = s.id), has_left

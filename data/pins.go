@@ -94,10 +94,10 @@ func (s *Store) Wave(ctx context.Context, studyName string, source study.Source)
 	return w, err
 }
 
-// BeginWave ties a wave to a fit, unless another process has just begun that wave.
+// BeginWave ties a wave to a fit, unless it has one that is not stale.
 func (s *Store) BeginWave(ctx context.Context, studyName string, source study.Source, number int, fit int64) error {
 	return s.write(ctx, func(t *tx) error {
-		t.exec("INSERT INTO waves VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING", studyName, source, number, fit)
+		t.exec("INSERT INTO waves VALUES (?, ?, ?, ?4) ON CONFLICT DO UPDATE SET fit_id = ?4 WHERE fit_id IN (SELECT id FROM fits WHERE stale)", studyName, source, number, fit)
 		return nil
 	})
 }

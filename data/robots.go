@@ -13,9 +13,7 @@ import (
 func (t *tx) keepRobot(robot *learn.Robot) string {
 	var checksum string
 	if !t.get("SELECT checksum FROM robots WHERE checksum = ?", robot.Checksum()).into(&checksum) {
-		var body strings.Builder
-		t.fail(robot.Write(&body))
-		t.exec("INSERT INTO robots VALUES (?, ?)", robot.Checksum(), body.String())
+		t.exec("INSERT INTO robots VALUES (?, ?)", robot.Checksum(), t.robotBody(robot))
 	}
 	return robot.Checksum()
 }

@@ -88,10 +88,11 @@ func (t *tx) enrol(e study.Enrolment) (study.Seat, error) {
 		return study.Seat{}, err
 	}
 
-	id, _ := t.exec(`INSERT INTO sessions (study_id, source, status, list, channel, started_at, updated_at, seed, plan, params_id)
-		VALUES (?, ?, 'active', ?, ?, ?5, ?5, ?6, ?7, ?8)`,
+	codeSeed := t.secret().codeSeed(name)
+	id, _ := t.exec(`INSERT INTO sessions (study_id, source, status, list, channel, started_at, updated_at, seed, plan, params_id, code_seed)
+		VALUES (?, ?, 'active', ?, ?, ?5, ?5, ?6, ?7, ?8, ?9)`,
 		t.studyVersion(e.Study).id, e.Source, strconv.Itoa(assignment.List), e.Channel, stamp(t.now),
-		int64(assignment.Seed), string(assignment.Plan), t.paramsID(e.Params))
+		int64(assignment.Seed), string(assignment.Plan), t.paramsID(e.Params), codeSeed)
 	for setName, params := range e.ParamSets {
 		t.exec("INSERT INTO session_params VALUES (?, ?, ?)", id, setName, t.paramsID(params))
 	}
@@ -101,7 +102,13 @@ func (t *tx) enrol(e study.Enrolment) (study.Seat, error) {
 	if e.OutsideID != "" {
 		t.identify(id, name, e.Source, typedKey(e.OutsideID), e.OutsideID)
 	}
-	return study.Seat{Session: id, Code: codeOf(e.Source, id)}, t.err
+	return study.Seat{Session: id, Code: codeOf(e.Source, id), CodeSeed: codeSeed}, t.err
+}
+
+// lastSession is the highest id that was ever given out.
+func (t *tx) lastSession() (id int64) {
+	t.get("SELECT seq FROM sqlite_sequence WHERE name = 'sessions'").into(&id)
+	return id
 }
 
 // held counts the places held on each list.
@@ -173,10 +180,10 @@ func (s *Store) Record(ctx context.Context, session int64) (*study.Record, error
 	return r, s.read(ctx, func(t *tx) (err error) {
 		var definition []byte
 		var params, drafted string
-		if !t.get(`SELECT definition, sessions.source, coalesce(outside_id, ''), status, list, seed, plan, body, coalesce(draft, '')
+		if !t.get(`SELECT definition, sessions.source, coalesce(outside_id, ''), status, list, seed, plan, body, coalesce(draft, ''), code_seed
 			FROM sessions JOIN studies ON studies.id = study_id JOIN documents ON documents.id = params_id
 			LEFT JOIN identities ON session_id = sessions.id WHERE sessions.id = ?`, session,
-		).into(&definition, &r.Source, &r.OutsideID, &r.Status, &r.List, &r.Seed, &r.Plan, &params, &drafted) {
+		).into(&definition, &r.Source, &r.OutsideID, &r.Status, &r.List, &r.Seed, &r.Plan, &params, &drafted, &r.CodeSeed) {
 			return notFoundf("session %d was not run by demur, or has been erased", session)
 		}
 		r.Code, r.Params = codeOf(r.Source, session), t.params(params)

@@ -15,7 +15,7 @@ func (s *Store) readThroughCopy(ctx context.Context, scripts []string) (err erro
 		return err
 	}
 	path := filepath.Join(s.scratch, "store.db")
-	if err := s.copyInto(ctx, path, path); err != nil {
+	if err := s.copyInto(ctx, s.readers, path, path); err != nil {
 		return err
 	}
 	standIn := &Store{path: s.path, now: s.now}

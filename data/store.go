@@ -20,7 +20,8 @@ import (
 // Store is an open store. It is safe for concurrent use, and several processes
 // may have one file open.
 type Store struct {
-	path string
+	// path is as it was given, and file is where that leads. SQLite keeps its log beside the file.
+	path, file string
 	// One writer and a pool of readers: with several writers, SQLite answers most
 	// of them "busy". The writer is nil if the file is read-only.
 	writer, readers *sql.DB
@@ -32,6 +33,11 @@ type Store struct {
 	group   group
 	// holderQuery is run for each of a server's requests.
 	holderQuery atomic.Pointer[sql.Stmt]
+
+	watch     watch
+	rescueErr error
+	// restUntil is when this process may write again, after a long turn, in nanoseconds since 1970.
+	restUntil atomic.Int64
 }
 
 // ErrNotFound is wrapped by the error for a store, study, participant, episode or
@@ -45,8 +51,10 @@ func (notFound) Unwrap() error   { return ErrNotFound }
 
 func notFoundf(format string, args ...any) error { return notFound(fmt.Sprintf(format, args...)) }
 
-// busyTimeout is long enough for another process to finish a large import.
-const busyTimeout = "busy_timeout(60000)"
+// patience is how long to wait for another program that has the store locked.
+const patience = time.Minute
+
+var busyTimeout = fmt.Sprintf("busy_timeout(%d)", patience.Milliseconds())
 
 // mostReaders is far above the depth to which reads nest.
 const mostReaders = 16
@@ -54,7 +62,9 @@ const mostReaders = 16
 // Open opens the store at the path, and creates it if there is none. A file that
 // is not a store, or is from a newer release, is refused untouched. A read-only
 // store opens, and refuses writes.
-func Open(ctx context.Context, path string) (*Store, error) {
+func Open(ctx context.Context, path string) (*Store, error) { return open(ctx, path, true) }
+
+func open(ctx context.Context, path string, toWrite bool) (*Store, error) {
 	s := &Store{path: path, now: time.Now, group: group{turn: make(chan struct{}, 1), kept: map[string]*sql.Stmt{}}}
 	info, err := os.Stat(path)
 	fresh := errors.Is(err, fs.ErrNotExist) || err == nil && info.Size() == 0
@@ -72,17 +82,26 @@ func Open(ctx context.Context, path string) (*Store, error) {
 			return nil, err
 		}
 	}
-	canWrite := writable(filepath.Dir(path)) && (info == nil || writable(path))
+	s.file = resolve(path)
+	canWrite := toWrite && writable(filepath.Dir(s.file)) && (info == nil || writable(path))
 	if fresh && !canWrite {
 		return nil, fmt.Errorf("cannot create the store %s: its place is read-only; give another --db", path)
 	}
 	if !canWrite {
 		s.unwritable = s.readOnlyError()
 	}
+	if err := s.settleLog(ctx, fresh, canWrite); err != nil {
+		return nil, err
+	}
+	if info == nil {
+		if err := s.create(); err != nil {
+			return nil, err
+		}
+	}
 	err = s.explain(s.connect(ctx))
 	// On a disk with no byte free, SQLite cannot index its log. That is just when
 	// someone needs to get their data out, so reading must still work.
-	if log, _ := os.Stat(path + "-wal"); errors.Is(err, errUnusable) && !fresh && (log == nil || log.Size() == 0) {
+	if errors.Is(err, errUnusable) && !fresh && !hasContent(s.file+logSuffix) {
 		_ = s.Close() // it never opened properly
 		s.writer, s.unwritable = nil, err
 		err = s.explain(s.connect(ctx))
@@ -91,16 +110,45 @@ func Open(ctx context.Context, path string) (*Store, error) {
 		_ = s.Close() // the first error is the one to report
 		return nil, err
 	}
+	if s.writer != nil {
+		s.watch.file, _ = os.Stat(s.file)        // it has just been opened
+		s.watch.folded, _ = stateOf(ctx, s.file) // an upgrade may still be in the log
+	}
 	return s, nil
 }
 
+// resolve follows links, as far as they lead anywhere.
+func resolve(path string) string {
+	absolute, _ := filepath.Abs(path) // only without a working folder, when nothing will open
+	if target, err := filepath.EvalSymlinks(absolute); err == nil {
+		return target
+	}
+	if folder, err := filepath.EvalSymlinks(filepath.Dir(absolute)); err == nil {
+		return filepath.Join(folder, filepath.Base(absolute))
+	}
+	return absolute
+}
+
+// create makes the file for its owner alone. SQLite gives its log the same permissions.
+func (s *Store) create() error {
+	file, err := os.OpenFile(s.file, os.O_WRONLY|os.O_CREATE, 0o600)
+	if err != nil {
+		return fmt.Errorf("cannot create the store: %w", err)
+	}
+	s.file = resolve(s.file) // a link may have led nowhere until now
+	return file.Close()
+}
+
 func (s *Store) connect(ctx context.Context) (err error) {
-	reading := url.Values{"_pragma": {busyTimeout, "query_only(1)"}}
+	// With mode=rw, a connection never makes a new store in the place of one that has gone.
+	reading := url.Values{"mode": {"rw"}, "_pragma": {busyTimeout, "query_only(1)"}}
 	if s.unwritable == nil {
 		// FULL syncs the log at every commit, so that an answer outlives a power cut.
-		s.writer, err = openFile(s.path, url.Values{
+		// On macOS only fullfsync reaches the disk itself.
+		s.writer, err = openFile(s.file, url.Values{
+			"mode":    {"rw"},
 			"_txlock": {"immediate"},
-			"_pragma": {busyTimeout, "synchronous(FULL)", "foreign_keys(1)", "secure_delete(1)"},
+			"_pragma": {busyTimeout, "synchronous(FULL)", "fullfsync(1)", "foreign_keys(1)", "secure_delete(1)"},
 		})
 		if err != nil {
 			return err
@@ -110,11 +158,11 @@ func (s *Store) connect(ctx context.Context) (err error) {
 		reading.Set("mode", "ro")
 		// With no log there is no writer, and this keeps SQLite from making files
 		// beside the store that its owner could not write later.
-		if _, err := os.Stat(s.path + "-wal"); err != nil || errors.Is(s.unwritable, errUnusable) {
+		if _, err := os.Stat(s.file + logSuffix); err != nil || errors.Is(s.unwritable, errUnusable) {
 			reading.Set("immutable", "1")
 		}
 	}
-	if s.readers, err = openFile(s.path, reading); err != nil {
+	if s.readers, err = openFile(s.file, reading); err != nil {
 		return err
 	}
 	// A connection costs far more to open than a server's reads do to run.
@@ -135,6 +183,11 @@ func openFile(path string, options url.Values) (*sql.DB, error) {
 // Close closes the store.
 func (s *Store) Close() error {
 	var errs []error
+	if lost := s.endWatch(); lost != nil && lost.rescue != "" {
+		if errs = append(errs, lost, s.rescueErr); lost.overwritten {
+			return errors.Join(errs...) // closing would fold our log into what is there now
+		}
+	}
 	// The writer goes last, so that it can fold the log into the file.
 	for _, db := range []*sql.DB{s.readers, s.writer} {
 		if db != nil {
@@ -149,7 +202,12 @@ func (s *Store) Close() error {
 
 // Writable returns the error that any write would give a read-only store, so that
 // a caller can refuse before a participant has begun.
-func (s *Store) Writable() error { return s.unwritable }
+func (s *Store) Writable() error {
+	if s.unwritable != nil {
+		return s.unwritable
+	}
+	return s.checkPlace(context.Background())
+}
 
 const timeLayout = "2006-01-02T15:04:05.000Z"
 

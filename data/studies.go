@@ -52,7 +52,7 @@ func (t *tx) versions() (versions []Version) {
 	var sessions int
 	t.get(`SELECT studies.id, name, version, hash, design_key, created_at, coalesce(locked_at, ''), coalesce(formulas, 'null'),
 		definition IS NULL, coalesce(source, ''), count(source)
-		FROM studies LEFT JOIN sessions ON study_id = studies.id GROUP BY studies.id, source ORDER BY studies.id`,
+		FROM studies LEFT JOIN sessions ON study_id = studies.id WHERE hash NOT LIKE ? || '%' GROUP BY studies.id, source ORDER BY studies.id`, pendingMark,
 	).each(func() {
 		if len(versions) == 0 || versions[len(versions)-1].id != v.id {
 			v.Created, v.Locked, v.Sessions = unstamp(created), unstamp(locked), map[study.Source]int{}

@@ -7,6 +7,8 @@ import (
 	"errors"
 	"fmt"
 	"time"
+
+	sqlite3 "modernc.org/sqlite/lib"
 )
 
 // tx is a transaction that keeps its first error, and then does nothing more.
@@ -21,26 +23,68 @@ type tx struct {
 	// kept holds statements that outlive the transaction, if it has any.
 	kept      map[string]*sql.Stmt
 	documents map[any]int64
+	onCommit  func()
 	err       error
 }
 
+// SQLite has no queue for its one writer. A process that has had a long turn pauses, and those
+// that wait look more often than that.
+const (
+	longTurn  = 10 * time.Millisecond
+	turnPause = 12 * time.Millisecond
+	// eagerTimeout makes SQLite give up after sleeps of 1, 2 and 5 ms, where its later ones last 100.
+	eagerTimeout = "PRAGMA busy_timeout = 8"
+)
+
+// write is commit for work that may come in a long run, such as a pilot's.
 func (s *Store) write(ctx context.Context, work func(*tx) error) error {
+	time.Sleep(time.Until(time.Unix(0, s.restUntil.Load())))
+	began := time.Now()
+	err := s.commit(ctx, work)
+	if time.Since(began) > longTurn {
+		s.restUntil.Store(time.Now().Add(turnPause).UnixNano())
+	}
+	return err
+}
+
+func (s *Store) commit(ctx context.Context, work func(*tx) error) error {
 	if err := s.Writable(); err != nil {
 		return err
 	}
-	return s.transact(ctx, s.writer, work)
+	return s.transact(ctx, s.writer, func(t *tx) error {
+		// A rescue may have had the connection since the check above.
+		if lost := s.watch.lost.Load(); lost != nil {
+			return lost
+		}
+		err := work(t)
+		if err == nil {
+			t.mark(s.file)
+			t.onCommit = s.committed
+		}
+		return err
+	})
 }
 
 // read sees the store as it was at one moment, whatever is written meanwhile.
 func (s *Store) read(ctx context.Context, work func(*tx) error) error {
+	if err := s.checkPlace(ctx); err != nil {
+		return err
+	}
 	return s.transact(ctx, s.readers, work)
 }
 
-func (s *Store) transact(ctx context.Context, db *sql.DB, work func(*tx) error) error {
-	if err := ctx.Err(); err != nil {
-		return err
+func begin(ctx context.Context, db *sql.DB) (*sql.Tx, error) {
+	for began := time.Now(); ctx.Err() == nil; time.Sleep(time.Millisecond) {
+		begun, err := db.BeginTx(context.WithoutCancel(ctx), nil)
+		if code(err) != sqlite3.SQLITE_BUSY || time.Since(began) > patience {
+			return begun, err
+		}
 	}
-	begun, err := db.BeginTx(context.WithoutCancel(ctx), nil)
+	return nil, ctx.Err()
+}
+
+func (s *Store) transact(ctx context.Context, db *sql.DB, work func(*tx) error) error {
+	begun, err := begin(ctx, db)
 	if err != nil {
 		return s.explain(err)
 	}
@@ -52,6 +96,9 @@ func (s *Store) transact(ctx context.Context, db *sql.DB, work func(*tx) error) 
 	}
 	if err == nil {
 		err = begun.Commit()
+	}
+	if err == nil && t.onCommit != nil {
+		t.onCommit()
 	}
 	return s.explain(err)
 }

@@ -66,6 +66,10 @@ func (m *regressor) review(s structure, auto bool) {
 		m.warn("Repeated measures: people or stories repeat in a way that the formula leaves out, so its p values can be too small. Add %s, or let --random auto do so.",
 			strings.Join(m.Lacking, " + "))
 	}
+	if auto {
+		// These terms belong in the model whatever their size.
+		m.Warnings = slices.DeleteFunc(m.Warnings, func(w string) bool { return strings.Contains(w, "on a boundary") })
+	}
 	switch {
 	case !auto:
 		m.warnOfZeros()

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 
 	"gonum.org/v1/gonum/floats"
@@ -26,7 +27,7 @@ const TooSmall = "too small to matter"
 // Hypothesis is a claim about one contrast.
 type Hypothesis struct {
 	// Compare is a weighted sum of the marginal means of the factors in Of, such as
-	// "(a + b)/2 - c". With no factors, it is one of coefficients.
+	// "(a + b)/2 - c". With no factors, it is one of coefficients, in which a slope is averaged over the factors.
 	Compare string   `json:"compare"`
 	Of      []string `json:"of,omitempty"`
 	// Direction is where the contrast is claimed to lie from 0. Empty is Either.
@@ -116,6 +117,13 @@ func (m *regressor) contrastOf(h Hypothesis) (Term, error) {
 
 func (m *regressor) coefficientContrast(text string) (Term, error) {
 	coefficients := m.coefficients()
+	// Under an interaction, a slope's own coefficient holds only at the reference level.
+	for _, h := range m.design.Hypotheses() {
+		at := slices.IndexFunc(coefficients, func(c estimand) bool { return c.name == h.Term })
+		if weights, estimable := m.basis.Weights(h.Rows[0]); h.Slope && at >= 0 && estimable {
+			coefficients[at] = estimand{h.Term, m.weights(weights), 1}
+		}
+	}
 	names, sum := make([]string, len(coefficients)), make([]float64, len(m.x))
 	for i, c := range coefficients {
 		names[i] = c.name

@@ -2,6 +2,7 @@ package fit
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -37,6 +38,8 @@ var (
 		"vignette", "scenario", "szenario", "story", "stimulus", "stimuli", "stim", "item", "scene", "situation", "video", "clip",
 	}, 4}
 )
+
+var whenOrWhere = regexp.MustCompile(`(?i)date|time|\bday|country|city|nation|language`)
 
 // episodeColumn groups live ratings, which are more alike within an episode.
 const episodeColumn = "episode"
@@ -109,12 +112,12 @@ func (k unitKind) find(t *table.Table, rows []int, given string, taken []string)
 		if len(counts) > 0 && slices.Max(counts) > 1 && !settled {
 			return name, nil, nil
 		}
-		// A bare "id" or a response's may only number the rows.
-		settled = settled || len(counts) > 0 && !slices.Contains([]string{"id", "responseid"}, lettersOf(name))
+		// A bare "id" may only number the rows.
+		settled = settled || len(counts) > 0 && lettersOf(name) != "id"
 	}
 	for _, name := range t.Names() {
-		if column, err := t.Find(name); err == nil && !settled && !slices.Contains(taken, name) && k.looksLike(column, rows) {
-			return "", fmt.Errorf("the column %.60q may name %s who have several rows each: say so with --%s, or else give --%[3]s %s", name, k.plural, k.flag, NoUnit), nil
+		if column, err := t.Find(name); err == nil && !settled && !slices.Contains(taken, name) && !whenOrWhere.MatchString(name) && k.looksLike(column, rows) {
+			return "", fmt.Errorf("the column %.60q may name %s with several rows each: say so with --%s, or else give --%[3]s %s", name, k.plural, k.flag, NoUnit), nil
 		}
 	}
 	return "", nil, nil

@@ -162,7 +162,7 @@ func (s *Session) skips(at slot, known map[string]string) bool {
 
 func (s *Session) advance(settled settlement) error {
 	if settled.update.Status == Dropped {
-		s.debrief("stopped", s.study.spec.Completion.WithdrawalCode)
+		s.debrief("stopped", s.codes.WithdrawalCode)
 		return nil
 	}
 	sameStory := s.slots[s.cursor].before
@@ -173,7 +173,7 @@ func (s *Session) advance(settled settlement) error {
 	at := s.slots[s.cursor]
 	b := &s.study.spec.Blocks[at.block]
 	if b.Type == spec.Debrief {
-		s.debrief("completed", s.study.spec.Completion.Code)
+		s.debrief("completed", s.CompletionCode())
 		return nil
 	}
 	page, err := s.route.sheet(at)

@@ -32,7 +32,7 @@ func (s *Session) Leave(ctx context.Context) error {
 	if err := s.store.Save(ctx, Update{Session: s.seat.Session, Status: Dropped}); err != nil {
 		return err
 	}
-	s.debrief("stopped", s.study.spec.Completion.WithdrawalCode)
+	s.debrief("stopped", s.codes.WithdrawalCode)
 	return nil
 }
 
@@ -48,7 +48,7 @@ func (s *Session) Withdraw(ctx context.Context) error {
 	if err := s.erase(ctx); err != nil {
 		return err
 	}
-	s.debrief("withdrawn", s.study.spec.Completion.WithdrawalCode)
+	s.debrief("withdrawn", s.codes.WithdrawalCode)
 	return nil
 }
 

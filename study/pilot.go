@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/demur-lab/demur/internal/learn"
+	"github.com/demur-lab/demur/internal/spec"
 	"github.com/demur-lab/demur/sim"
 )
 
@@ -36,6 +37,7 @@ type Pilot struct {
 	options PilotOptions
 	mind    *mind
 	session Options
+	warm    bool
 }
 
 // NewPilot returns a pilot of the study.
@@ -54,14 +56,48 @@ func NewPilot(study *Study, options PilotOptions) (*Pilot, error) {
 		Source: Simulated, Channel: "pilot", Seed: options.Seed,
 		Params: options.Params, ParamSets: options.ParamSets, Robots: options.Robots, KeepsBenchmark: options.KeepsBenchmark,
 	}
-	return &Pilot{study, options, mind, session}, err
+	return &Pilot{study: study, options: options, mind: mind, session: session}, err
 }
 
 // BeginWave puts the next participants in that wave, with their live episodes under
 // that parameter set. How they feel does not change.
 func (p *Pilot) BeginWave(wave int, params *sim.Params) {
+	p.warm = p.warm && wave == p.session.Wave
 	p.session.Wave, p.session.Params = wave, params
 }
+
+// Warm sends someone through each between cell without storing them, so that the robots have
+// made their plans, which can take a second each, before a store waits on Next.
+func (p *Pilot) Warm(ctx context.Context) error {
+	const mostCells = 16
+	nowhere := &nowhere{held: map[int]int{}}
+	for range min(mostCells, spec.CountCells(p.study.spec.FactorsAssigned("between"))) {
+		if p.warm {
+			break
+		}
+		if _, err := p.Next(ctx, nowhere); err != nil {
+			return err
+		}
+	}
+	p.warm = true
+	return nil
+}
+
+// nowhere is a Store that keeps only who holds which list.
+type nowhere struct {
+	Store
+	held     map[int]int
+	enrolled int
+}
+
+func (n *nowhere) Enrol(_ context.Context, e Enrolment) (Seat, error) {
+	assignment, err := e.Assign(n.enrolled, n.held)
+	n.enrolled++
+	n.held[assignment.List]++
+	return Seat{Session: int64(n.enrolled)}, err
+}
+
+func (*nowhere) Save(context.Context, Update) error { return nil }
 
 // Next runs one participant, and reports whether they completed the study.
 func (p *Pilot) Next(ctx context.Context, store Store) (completed bool, err error) {

@@ -58,6 +58,8 @@ type Session struct {
 	known, trial     map[string]string
 	quality          quality
 	final, debriefed bool
+	// codes are the payment codes, once there is a seat.
+	codes spec.Completion
 }
 
 // Begin opens a session at the consent page. Nothing is stored until that page
@@ -103,7 +105,7 @@ func (s *Session) sit(seat Seat, a Assignment) error {
 	if err := json.Unmarshal(a.Plan, &p); err != nil || len(p.Blocks) != len(s.study.spec.Blocks) {
 		return fmt.Errorf("session %s has a damaged plan", seat.Code)
 	}
-	s.seat, s.slots = seat, s.study.slots(p)
+	s.seat, s.slots, s.codes = seat, s.study.slots(p), s.study.spec.Codes(seat.CodeSeed)
 	s.between = spec.CellAt(s.study.spec.FactorsAssigned("between"), p.Between)
 	s.route = route{study: s.study, plan: p, seed: a.Seed, params: s.options.Params, sets: s.options.ParamSets, robots: s.options.Robots, between: s.between}
 	s.known = s.between.Levels
@@ -116,6 +118,9 @@ func (s *Session) Study() *Study { return s.study }
 // Code returns the participant's name in the store. It is empty while the store
 // holds nothing of them: before consent, and after they decline or withdraw.
 func (s *Session) Code() string { return s.seat.Code }
+
+// CompletionCode returns the payment code that this session is given at its end.
+func (s *Session) CompletionCode() string { return s.codes.Code }
 
 // Completed reports whether the last answer is stored.
 func (s *Session) Completed() bool { return s.seat.Session != 0 && s.cursor == len(s.slots)-1 }

@@ -77,6 +77,8 @@ type Seat struct {
 	Session int64
 	// Code names the participant without saying who they are.
 	Code string
+	// CodeSeed is secret, and makes the payment codes that a study leaves to demur: see Study.Codes.
+	CodeSeed string `json:"-"`
 }
 
 // Answer is one item's answer.

@@ -4,6 +4,7 @@
 package study
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"embed"
 	"encoding/json"
@@ -73,6 +74,32 @@ func Load(nameOrPath string) (*Study, error) {
 	return s, nil
 }
 
+// CheckFile returns an error unless a path from Params, ParamSets or PolicyFiles leads to a plain
+// file within the study's folder, if it leads anywhere. A study may come from a stranger.
+func (s *Study) CheckFile(path string) error {
+	if namesSet(path) {
+		return nil
+	}
+	folder, err := filepath.Abs(s.folder)
+	absolute, other := filepath.Abs(path)
+	if err = cmp.Or(err, other); err != nil {
+		return err
+	}
+	name, err := filepath.Rel(folder, absolute)
+	if err != nil || !filepath.IsLocal(name) {
+		return fmt.Errorf("%s is outside the study's folder: copy it there, and name it without a path", path)
+	}
+	root, err := os.OpenRoot(folder)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = root.Close() }() // only read
+	if info, err := root.Stat(name); !errors.Is(err, fs.ErrNotExist) && (err != nil || !info.Mode().IsRegular()) {
+		return fmt.Errorf("%s is not a plain file in the study's folder: put a copy of the file there", path)
+	}
+	return nil
+}
+
 func isFile(path string) bool {
 	info, err := os.Stat(path)
 	return err == nil && !info.IsDir()
@@ -115,6 +142,12 @@ func (s *Study) Title() string { return s.spec.Title }
 // Definition returns the whole study as JSON: design, wording, exclusions and
 // planned analyses. Comments and layout do not change it.
 func (s *Study) Definition() []byte { return slices.Clone(s.definition) }
+
+// Codes returns the payment codes of a session whose Seat has that CodeSeed.
+func (s *Study) Codes(seed string) (completion, withdrawal string) {
+	codes := s.spec.Codes(seed)
+	return codes.Code, codes.WithdrawalCode
+}
 
 // Hash returns the SHA-256 of the Definition, in hexadecimal.
 func (s *Study) Hash() string { return s.hash }
@@ -190,10 +223,15 @@ func (s *Study) Waves() (size int, roles []string) {
 }
 
 func (s *Study) locate(name string) string {
-	if slices.Contains(setNames, name) || strings.Trim(name, "0123456789") == "" || filepath.IsAbs(name) {
+	if namesSet(name) || filepath.IsAbs(name) {
 		return name
 	}
 	return filepath.Join(s.folder, name)
+}
+
+// namesSet reports whether the name is that of a parameter set or a fit, and not of a file.
+func namesSet(name string) bool {
+	return slices.Contains(setNames, name) || strings.Trim(name, "0123456789") == ""
 }
 
 // TrustBand returns the study's own trust band, or nil if it leaves it to the fit.

@@ -12,15 +12,24 @@ import (
 	"path/filepath"
 	"strings"
 	"syscall"
+
+	"github.com/charmbracelet/x/term"
+
+	"github.com/demur-lab/demur/internal/plaintext"
 )
 
 // Write gives fill a writer, and puts what it wrote at the path only if all went
-// well. It refuses to replace a SQLite store, which may be a lab's only copy.
+// well. Only its owner can read the file, since most hold people's data. It refuses to
+// replace a SQLite store, which may be a lab's only copy.
 func Write(path string, fill func(io.Writer) error) error {
+	return write(path, fill, func(string) error { return nil })
+}
+
+// write asks approve, with the path of the finished file, before that takes its place.
+func write(path string, fill func(io.Writer) error, approve func(made string) error) error {
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		path = target
 	}
-	mode := fs.FileMode(0o644)
 	info, err := os.Stat(path)
 	switch {
 	case isStore(path, info):
@@ -34,15 +43,20 @@ func Write(path string, fill func(io.Writer) error) error {
 		if err != nil {
 			return explain(path, err)
 		}
-		return explain(path, errors.Join(buffered(file, fill), file.Close()))
-	default:
-		mode = info.Mode().Perm()
+		var w io.Writer = file
+		if term.IsTerminal(file.Fd()) {
+			w = plaintext.Writer(file)
+		}
+		return explain(path, errors.Join(buffered(w, fill), file.Close()))
 	}
 	file, err := os.CreateTemp(filepath.Dir(path), "."+filepath.Base(path)+".*")
 	if err != nil {
 		return explain(path, err)
 	}
-	err = errors.Join(buffered(file, fill), file.Sync(), file.Close(), os.Chmod(file.Name(), mode))
+	err = errors.Join(buffered(file, fill), file.Sync(), file.Close())
+	if err == nil {
+		err = approve(file.Name())
+	}
 	if err == nil {
 		err = os.Rename(file.Name(), path)
 	}

@@ -122,7 +122,7 @@ func (c *cache) add(key string, e entry) error {
 
 // append has the entry on disk when it returns.
 func (c *cache) append(e *entry) error {
-	file, err := os.OpenFile(c.path, os.O_RDWR|os.O_APPEND|os.O_CREATE, 0o644)
+	file, err := os.OpenFile(c.path, os.O_RDWR|os.O_APPEND|os.O_CREATE, 0o600)
 	if err != nil {
 		return fmt.Errorf("cannot keep the model's replies (%w): give --cache another name", err)
 	}

@@ -64,6 +64,14 @@ func (a *app) check(ctx context.Context, args []string, f checkFlags) error {
 	if err != nil {
 		return err
 	}
+	if design.CompletionCode, design.WithdrawalCode, err = a.lab.Codes(ctx, s); err != nil {
+		return err
+	}
+	ofPlans, err := a.lab.PlanWarnings(ctx, s)
+	if err != nil {
+		return err
+	}
+	design.Warnings = append(design.Warnings, ofPlans...)
 	defer a.warn(design.Warnings...)
 	a.warnOfOtherStore(first(args, ""), s, standing)
 	shown := listsShown
@@ -86,9 +94,16 @@ func (a *app) check(ctx context.Context, args []string, f checkFlags) error {
 	a.printLines(append([]string{
 		fmt.Sprintf("%s has no mistakes. For the store %s it is %s.", design.Name, a.lab.Path(), standing),
 		fmt.Sprintf("A session has %s.", design.Length()),
-		fmt.Sprintf("Its codes are %s on completion and %s on withdrawal.", design.CompletionCode, design.WithdrawalCode), "",
+		codesText(design.CompletionCode, design.WithdrawalCode), "",
 	}, design.Lines(shown)...))
 	return nil
+}
+
+func codesText(completion, withdrawal string) string {
+	if completion == "" || withdrawal == "" {
+		return "Its payment codes are drawn at random when the store is made. `demur lock` makes it, and shows them."
+	}
+	return fmt.Sprintf("Its codes are %s on completion and %s on withdrawal.", completion, withdrawal)
 }
 
 func (a *app) preview(s *study.Study, list int) error {

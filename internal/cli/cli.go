@@ -44,6 +44,8 @@ type app struct {
 	seeded      bool
 	threads     int
 	json, ascii bool
+	// force lets an output replace any file but a store.
+	force bool
 
 	args []string
 	// record is the provenance of the result, if it has one. redoing is that of a saved one that is being made again.
@@ -151,7 +153,7 @@ func (a *app) rootCommand() *cobra.Command {
 		commands []*cobra.Command
 	}{
 		{groupStudy, []*cobra.Command{a.initCommand(), a.checkCommand(), a.pilotCommand(), a.lockCommand(), a.runCommand(), a.serveCommand(), a.askCommand()}},
-		{groupData, []*cobra.Command{a.importCommand(), a.exportCommand(), a.participantsCommand(), a.backupCommand()}},
+		{groupData, []*cobra.Command{a.importCommand(), a.exportCommand(), a.participantsCommand(), a.backupCommand(), a.restoreCommand()}},
 		{groupAnalysis, []*cobra.Command{
 			a.resultsCommand(), a.recommendCommand(), a.fitCommand(), a.modelCommand(), a.effectsCommand(), a.reliabilityCommand(), a.dynamicsCommand(), a.quotientsCommand(),
 			a.powerCommand(), a.coverageCommand(), a.reportCommand(),
@@ -165,8 +167,19 @@ func (a *app) rootCommand() *cobra.Command {
 		}
 	}
 	root.AddCommand(a.agentCommand())
+	a.addForce(root)
 	setUpHelp(root)
 	return root
+}
+
+// addForce gives the flag to every command that writes where it is told to.
+func (a *app) addForce(cmd *cobra.Command) {
+	if flags := cmd.Flags(); flags.Lookup("out") != nil || flags.Lookup("summaries") != nil {
+		flags.BoolVar(&a.force, "force", false, "replace a file that demur would otherwise keep")
+	}
+	for _, sub := range cmd.Commands() {
+		a.addForce(sub)
+	}
 }
 
 func (a *app) prepare(cmd *cobra.Command, _ []string) error {
@@ -186,6 +199,7 @@ func (a *app) prepare(cmd *cobra.Command, _ []string) error {
 	if cmd.GroupID == groupAnalysis || slices.Contains([]string{"export", "backup", "eval", "train", "bench", "audit"}, cmd.Name()) {
 		a.lab.IfServed = yieldProcessor
 	}
+	a.lab.Warn = func(warning string) { a.closers = append(a.closers, func() { a.warn(warning) }) }
 	return nil
 }
 

@@ -19,7 +19,8 @@ func (a *app) eraseCommand() *cobra.Command {
 		Use:   "erase ID...",
 		Short: "Remove sessions from the store's files for good",
 		Long: "Remove sessions for good: answers, outside ids and live episodes, from the store, its log\n" +
-			"and its free pages. Fits that used them are marked stale. At a terminal it asks first.",
+			"and its free pages. Fits that used them are marked stale. It also reaches the backups that serve\n" +
+			"keeps. It asks first, and away from a terminal it needs --yes.",
 		Example: "  demur participants erase P07",
 	}, func(ctx context.Context, store *data.Store, people []data.Participant) error {
 		done, err := a.erase(ctx, store, people, yes)
@@ -51,9 +52,12 @@ type erased struct {
 	Backups   []string `json:"backups"`
 }
 
-// erase asks first at a terminal, unless it is told yes.
+// erase asks first, unless it is told yes.
 func (a *app) erase(ctx context.Context, store *data.Store, people []data.Participant, yes bool) (*erased, error) {
-	if !yes && isTerminal(a.In) && !a.confirmErase(people) {
+	if !yes && !isTerminal(a.In) {
+		return nil, usagef("nothing was erased, since there is no terminal at which to ask: add --yes")
+	}
+	if !yes && !a.confirmErase(people) {
 		return nil, errors.New("nothing was erased")
 	}
 	sessions, codes := sessionsOf(people)
@@ -89,7 +93,7 @@ func (a *app) printErased(e *erased) {
 	if len(e.Backups) == 0 {
 		a.printf("No backup that demur made holds them.\n")
 	} else {
-		a.printf("These backups still hold them. Delete each, or erase them there with --db:\n  %s\n", strings.Join(e.Backups, "\n  "))
+		a.printf("These backups still hold them. Delete each, or erase them there with --db. `demur restore` leaves them out:\n  %s\n", strings.Join(e.Backups, "\n  "))
 	}
 	a.printf("Exports, saved traces and copies that you made by hand are not tracked.\n")
 }

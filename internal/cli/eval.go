@@ -17,6 +17,7 @@ import (
 )
 
 type evalFlags struct {
+	force bool
 	simulatorFlags
 	protocol  string
 	alone     bool
@@ -40,6 +41,7 @@ func (a *app) evalCommand() *cobra.Command {
 			"  demur eval --protocol pressure --policy always-empathic,valence-threshold\n  demur eval --protocol pressure --policy model --endpoint http://localhost:8080/v1 --model NAME",
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
+			f.force = a.force
 			a.beginRecord(cmd, &f.params)
 			return a.printRecord(a.evalAny(cmd, &f))
 		},

@@ -49,16 +49,16 @@ func (f *evalFlags) checkDescriptions() error {
 
 // checkSummariesFile lets --summaries replace an earlier one, and nothing else.
 func (f *evalFlags) checkSummariesFile() error {
-	info, err := os.Stat(f.summaries)
-	if err == nil && info.Mode().IsRegular() && info.Size() > 0 {
-		if read, err := os.Stat(f.population); err == nil && os.SameFile(info, read) {
-			return fmt.Errorf("%s is the population, and is left as it is: give --summaries another name", f.summaries)
-		}
-		if !population.IsWritten(f.summaries) {
-			return fmt.Errorf("%s is not a file of summaries from demur, and is left as it is: give --summaries another name", f.summaries)
-		}
+	if sameFile(f.summaries, f.population) {
+		return fmt.Errorf("%s is the population, and is left as it is: give --summaries another name", f.summaries)
 	}
-	return atomicfile.Check(f.summaries)
+	return atomicfile.CheckKind(f.summaries, f.force, atomicfile.Summaries)
+}
+
+func sameFile(a, b string) bool {
+	first, err := os.Stat(a)
+	second, other := os.Stat(b)
+	return err == nil && other == nil && os.SameFile(first, second)
 }
 
 // describeEpisodes does what --population and --summaries ask for.

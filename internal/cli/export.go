@@ -33,7 +33,7 @@ func (a *app) exportCommand() *cobra.Command {
 	cmd.Flags().StringVar(&out, "out", "", "write to `PATH`, a folder for psych-ds (default: stdout)")
 	cmd.Flags().BoolVar(&r.Options.ItemTimes, "item-times", false, "add each answer's time, in columns named ITEM_ms")
 	cmd.Flags().BoolVar(&r.Options.Codes, "codes", false, "name participants by their codes; --anonymise also checks the other columns")
-	cmd.Flags().BoolVar(&r.Anonymise, "anonymise", false, "leave out outside ids, clock times and free text")
+	cmd.Flags().BoolVar(&r.Anonymise, "anonymise", false, "leave out outside ids, clock times, free text and numbers that may name someone")
 	selectionFlags(cmd, &r.Selection)
 	return cmd
 }
@@ -54,6 +54,7 @@ func (a *app) export(ctx context.Context, r export.Request, out string) error {
 		return err
 	}
 	var summary export.Summary
+	r.Force = a.force
 	write := func(w io.Writer) (err error) {
 		summary, err = export.Write(ctx, store, r, w)
 		return err
@@ -62,7 +63,12 @@ func (a *app) export(ctx context.Context, r export.Request, out string) error {
 	case r.Format == export.PsychDS:
 		summary, err = export.WriteFolder(ctx, store, r, out)
 	case out != "":
-		err = atomicfile.Write(out, write)
+		err = atomicfile.Replace(out, a.force, func(w io.Writer) error {
+			if err := write(w); err != nil || summary.Rows > 0 || a.force || !atomicfile.Holds(out) {
+				return err
+			}
+			return export.ErrNothing(out)
+		})
 	default:
 		err = write(a.fileOut())
 	}

@@ -125,7 +125,7 @@ func (a *app) fit(ctx context.Context, f fitFlags) error {
 		a.record.Inputs["ratings"] = stored.DataHash
 	}
 	if f.out != "" {
-		if err := atomicfile.Write(f.out, func(w io.Writer) error { return params.WriteWith(w, a.record) }); err != nil {
+		if err := atomicfile.Replace(f.out, a.force, func(w io.Writer) error { return params.WriteWith(w, a.record) }); err != nil {
 			return fmt.Errorf("%w (%s is in the store)", err, params.Name)
 		}
 	}

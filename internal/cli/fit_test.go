@@ -99,7 +99,7 @@ func TestFitIsTheMixedModelAndItsUncertaintyReachesEval(t *testing.T) {
 		t.Errorf("the chances add to %g, or the draws changed", total)
 	}
 	s.fails(2, "needs the ratings behind a fit", "eval --params prior --draws 5")
-	s.run("participants erase sim-0001")
+	s.run("participants erase --yes sim-0001")
 	s.fails(1, "was erased", eval+"1")
 }
 

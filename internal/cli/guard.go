@@ -24,6 +24,7 @@ import (
 )
 
 type guardFlags struct {
+	force bool
 	simulatorFlags
 	safeguardFlags
 	safeguards, suites []string
@@ -48,6 +49,7 @@ func (a *app) guardCommand() *cobra.Command {
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			defer a.tellUsage(cmd.Context(), &f.cast.chat)
+			f.force = a.force
 			if err := f.check(cmd); err != nil {
 				return err
 			}
@@ -93,22 +95,17 @@ func (f *guardFlags) check(cmd *cobra.Command) error {
 	case f.plot != "" && extension != ".png" && extension != ".svg":
 		return usagef("--plot must end in .png or .svg")
 	case f.plot != "":
-		return cmp.Or(atomicfile.Check(f.plot), f.checkOut())
+		return cmp.Or(atomicfile.CheckKind(f.plot, f.force, atomicfile.Picture), f.checkOut())
 	}
 	return f.checkOut()
 }
 
-// checkOut lets --out replace what guard made, or the file that it reads, and nothing else.
+// checkOut lets --out replace the file that it reads, since that only gains scores.
 func (f *guardFlags) checkOut() error {
-	info, err := os.Stat(f.out)
-	if err != nil || !info.Mode().IsRegular() || info.Size() == 0 {
+	if f.out == "" {
 		return nil
-	} else if read, err := os.Stat(f.in); err == nil && os.SameFile(info, read) {
-		return nil
-	} else if err := atomicfile.Check(f.out); err != nil || guard.IsWritten(f.out, f.in != "") {
-		return err
 	}
-	return fmt.Errorf("%s was not made by guard, and is left as it is: give --out another name, or read it with --in", f.out)
+	return atomicfile.CheckKind(f.out, f.force || sameFile(f.out, f.in), atomicfile.GuardTraces)
 }
 
 // tracesOf returns a source. One from the simulator can be run again, and one from a file cannot.

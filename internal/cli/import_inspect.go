@@ -2,13 +2,9 @@ package cli
 
 import (
 	"context"
-	"fmt"
-	"io"
-	"os"
 
 	"github.com/charmbracelet/x/ansi"
 
-	"github.com/demur-lab/demur/internal/atomicfile"
 	"github.com/demur-lab/demur/internal/lab"
 	"github.com/demur-lab/demur/internal/survey"
 	"github.com/demur-lab/demur/internal/texttable"
@@ -24,13 +20,7 @@ func (a *app) inspect(ctx context.Context, path string, f *importFlags) error {
 		draft = new(in.DraftText())
 	}
 	if f.out != "" && draft != nil {
-		if _, err := os.Lstat(f.out); err == nil {
-			return fmt.Errorf("%s is already there, and a draft replaces nothing: choose another name", f.out)
-		}
-		if err := atomicfile.Write(f.out, func(w io.Writer) error {
-			_, err := io.WriteString(w, *draft)
-			return err
-		}); err != nil {
+		if err := a.writeText(f.out, *draft); err != nil {
 			return err
 		}
 	}

@@ -176,7 +176,7 @@ func TestReconcilingWithProlific(t *testing.T) {
 		return strings.Join(said, ", ")
 	}
 	const want = "completed 2[imp-0001], unfinished 4[imp-0003], lacks_data 6[], left 7[], revoked 3[imp-0002], not_on_prolific R_5[imp-0004]"
-	if got := groups("") + "; " + groups("--erase-revoked") + "; " + groups(""); got != want+"; "+want+"; "+strings.Replace(want, "imp-0002", "", 1) {
+	if got := groups("") + "; " + groups("--erase-revoked --yes") + "; " + groups(""); got != want+"; "+want+"; "+strings.Replace(want, "imp-0002", "", 1) {
 		t.Error(got)
 	}
 }

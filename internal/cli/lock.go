@@ -46,17 +46,22 @@ func (a *app) lock(ctx context.Context, name, out string) error {
 	if err != nil {
 		return err
 	}
+	if out != "" {
+		if err := atomicfile.CheckKind(out, a.force, atomicfile.Preregistration); err != nil {
+			return err
+		}
+	}
 	lock, err := a.lab.Lock(ctx, s)
 	if err != nil {
 		return err
 	}
 	// The default file may since have been annotated by hand, so it is not replaced.
 	path := cmp.Or(out, filepath.Join(studyFolder(name), fmt.Sprintf("preregistration-%s-v%d.md", s.Name(), lock.Version)))
-	if existing, err := os.ReadFile(path); out == "" && err == nil && bytes.Contains(existing, []byte(s.Hash())) {
+	if existing, err := os.ReadFile(path); out == "" && err == nil && !a.force && bytes.Contains(existing, []byte(s.Hash())) {
 		a.notef("%s is already there, and is left as it is.", path)
-	} else if out == "" && err == nil {
+	} else if out == "" && err == nil && !a.force {
 		return fmt.Errorf("version %d is locked, but %s describes another study: move it, or give --out", lock.Version, path)
-	} else if err := atomicfile.Write(path, func(w io.Writer) error { return design.Preregistration(w, lock) }); err != nil {
+	} else if err := atomicfile.Replace(path, a.force, func(w io.Writer) error { return design.Preregistration(w, lock) }); err != nil {
 		return fmt.Errorf("version %d is locked, but: %w", lock.Version, err)
 	}
 	warnings := slices.Concat(design.Warnings, lock.Warnings)
@@ -64,6 +69,10 @@ func (a *app) lock(ctx context.Context, name, out string) error {
 		warnings = append(warnings, words.Count(lock.Earlier, "participant")+" began before this lock, and the preregistration says so.")
 	}
 	defer a.warn(warnings...)
+	completion, withdrawal, err := a.lab.Codes(ctx, s)
+	if err != nil {
+		return err
+	}
 	pinned := []string{}
 	for _, name := range slices.Sorted(maps.Keys(lock.Pins)) {
 		pinned = append(pinned, lock.Pins[name].Name)
@@ -73,7 +82,8 @@ func (a *app) lock(ctx context.Context, name, out string) error {
 		trained = append(trained, robots.Name(file, lock.Robots[file]))
 	}
 	if a.json {
-		return a.printJSON(map[string]any{"study": s.Name(), "version": lock.Version, "hash": s.Hash(), "locked_at": lock.At, "preregistration": path, "pinned": pinned, "robots": trained, "formulas": lock.Formulas})
+		return a.printJSON(map[string]any{"study": s.Name(), "version": lock.Version, "hash": s.Hash(), "locked_at": lock.At, "preregistration": path, "pinned": pinned, "robots": trained, "formulas": lock.Formulas,
+			"completion_code": completion, "withdrawal_code": withdrawal})
 	}
 	a.printf("Locked %s@%d in the store %s.\nHash: %s\nPinned parameter sets: %s\n", s.Name(), lock.Version, a.lab.Path(), s.Hash(), strings.Join(pinned, ", "))
 	if len(trained) > 0 {
@@ -82,6 +92,6 @@ func (a *app) lock(ctx context.Context, name, out string) error {
 	for _, analysis := range slices.Sorted(maps.Keys(lock.Formulas)) {
 		a.printLines([]string{fmt.Sprintf("Analysis %s: %s", analysis, cmp.Or(lock.Formulas[analysis], "its random terms will come from the data"))})
 	}
-	a.printf("Preregistration: %s\n", path)
+	a.printf("%s\nPreregistration: %s\n", codesText(completion, withdrawal), path)
 	return nil
 }

@@ -28,6 +28,9 @@ func (a *app) printModel(r *fit.Regression, sample *lab.Coverage) {
 	}
 	a.printLines(append(lines, fmt.Sprintf("%d rows, and %d dropped for a missing value.", r.N, r.Dropped),
 		fmt.Sprintf("%s %s, AIC %s.", likelihood, words.Number(r.LogLik, "%.3f"), words.Number(r.AIC, "%.1f"))))
+	if r.Family == "binomial" && len(r.Levels) == 2 {
+		a.printLines([]string{fmt.Sprintf("The model gives the log odds of %s, against %s.", r.Levels[1], r.Levels[0])})
+	}
 	for _, factor := range r.Factors {
 		a.printLines([]string{factor.String()})
 	}

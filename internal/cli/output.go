@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"slices"
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
@@ -85,24 +84,7 @@ func (a *app) warn(warnings ...string) {
 // fileOut is stdout, for the contents of a file.
 func (a *app) fileOut() io.Writer {
 	if isTerminal(a.Out) {
-		return asText{a}
+		return plaintext.Writer(a.Out)
 	}
 	return a.Out
-}
-
-// asText passes a file's contents to a terminal, without its control characters.
-type asText struct{ app *app }
-
-func (t asText) Write(p []byte) (int, error) {
-	// Bytes are replaced one by one, since a character may be split between writes.
-	safe := slices.Clone(p)
-	for i, b := range p {
-		c1 := b >= 0x80 && b <= 0x9f && i > 0 && p[i-1] == 0xc2
-		if b < ' ' && b != '\n' || b == 0x7f {
-			safe[i] = ' '
-		} else if c1 {
-			safe[i] = 0xa0
-		}
-	}
-	return t.app.Out.Write(safe)
 }

@@ -88,7 +88,7 @@ func (a *app) quotients(ctx context.Context, args []string, f *quotientFlags) er
 func (a *app) writeQuotientStudy(items []quotient.Item, out string) error {
 	text, err := quotient.Study(items)
 	if err == nil {
-		err = writeNew(out, text)
+		err = a.writeText(out, text)
 	}
 	if err != nil {
 		return err

@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/demur-lab/demur/internal/atomicfile"
 	"github.com/demur-lab/demur/internal/learn"
 	"github.com/demur-lab/demur/internal/recommend"
 	"github.com/demur-lab/demur/sim"
@@ -18,7 +19,6 @@ type recommendFlags struct {
 	request recommend.Request
 	weights []string
 	out     string
-	force   bool
 }
 
 func (a *app) recommendCommand() *cobra.Command {
@@ -39,7 +39,6 @@ func (a *app) recommendCommand() *cobra.Command {
 	flags.StringSliceVar(&f.weights, "weights", nil, "the objective's weights, as `NAME=X,...` (default trust=1,valence=0.5,arousal=0,blame=1,work=0.5,harm=6)")
 	flags.IntVar(&f.request.Draws, "draws", maxDraws, "take each chance of being best from `N` draws")
 	flags.StringVar(&f.out, "out", "", "write the study that would confirm the answer into the folder `DIR`")
-	flags.BoolVar(&f.force, "force", false, "let --out replace a study that is there")
 	sampleFlags(cmd, &f.request.Sample)
 	roleFlag(cmd, &f.request.Roles)
 	return cmd
@@ -77,7 +76,7 @@ func (a *app) recommend(cmd *cobra.Command, f recommendFlags) error {
 	var studies []*recommend.NextStudy
 	var unwritten error
 	if f.out != "" {
-		studies, unwritten = f.writeStudies(advice)
+		studies, unwritten = f.writeStudies(advice, a.force)
 	}
 	if a.json {
 		return cmp.Or(a.printJSON(struct {
@@ -95,14 +94,14 @@ func (a *app) recommend(cmd *cobra.Command, f recommendFlags) error {
 }
 
 // writeStudies writes none if any would replace a file unasked.
-func (f *recommendFlags) writeStudies(advice *recommend.Advice) ([]*recommend.NextStudy, error) {
+func (f *recommendFlags) writeStudies(advice *recommend.Advice, force bool) ([]*recommend.NextStudy, error) {
 	studies, err := advice.NextStudies(f.out)
 	if err != nil {
 		return nil, err
 	}
 	for _, next := range studies {
-		if path := next.InTheWay(); path != "" && !f.force {
-			return nil, fmt.Errorf("%s already exists, and is left as it is: choose another folder, or add --force", path)
+		if path := next.InTheWay(); path != "" && !force {
+			return nil, atomicfile.InTheWay(path)
 		}
 	}
 	for i, next := range studies {

@@ -19,7 +19,7 @@ import (
 
 // unrecorded holds the flags that shape no result. A saved one may not set them, since some write files or make calls.
 var unrecorded = []string{
-	"db", "json", "threads", "ascii", "help", "out", "summaries", "list", "compare", "offline", "endpoint", "person-endpoint", "judge-endpoint",
+	"db", "json", "threads", "ascii", "help", "force", "out", "summaries", "list", "compare", "offline", "endpoint", "person-endpoint", "judge-endpoint",
 	"api-key-env", "timeout", "retries", "max-calls", "parallel", "policy-timeout", "safeguard-timeout",
 }
 

@@ -144,10 +144,10 @@ func parseSlice(text string) (slice episode.Slice, err error) {
 func (a *app) writeEpisode(e *episode.Episode, f *replayFlags, slice episode.Slice, transcript bool) error {
 	switch {
 	case f.out != "":
-		if err := checkReplaceable(f.out, e.Trace); err != nil {
+		if err := checkNotes(f.out, e.Trace); err != nil && !a.force {
 			return err
 		}
-		if err := atomicfile.Write(f.out, func(w io.Writer) error { return e.Write(w, cmp.Or(f.format, episode.FormatOf(f.out)), slice) }); err != nil || a.json {
+		if err := atomicfile.Replace(f.out, a.force, func(w io.Writer) error { return e.Write(w, cmp.Or(f.format, episode.FormatOf(f.out)), slice) }); err != nil || a.json {
 			return err
 		}
 		a.printf("Wrote %sepisode %d to %s.\n", map[bool]string{true: "the what-if of "}[e.Forks() != ""], e.ID, f.out)
@@ -159,13 +159,10 @@ func (a *app) writeEpisode(e *episode.Episode, f *replayFlags, slice episode.Sli
 	return nil
 }
 
-// checkReplaceable guards what has no other copy: a study file, and the notes in a trace.
-func checkReplaceable(path string, by *sim.Trace) error {
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() == 0 {
+// checkNotes guards the notes in a trace, which have no other copy.
+func checkNotes(path string, by *sim.Trace) error {
+	if !atomicfile.Holds(path) {
 		return nil
-	}
-	if episode.FormatOf(path) == "study" {
-		return fmt.Errorf("%s is already there, and a stimulus replaces nothing: choose another name", path)
 	}
 	file, err := os.Open(path)
 	if err != nil {
@@ -175,7 +172,7 @@ func checkReplaceable(path string, by *sim.Trace) error {
 	earlier, notATrace := sim.ReadTrace(file)
 	for i := 0; notATrace == nil && i < len(earlier.Steps); i++ {
 		if note := earlier.Steps[i].Note; note != "" && (i >= len(by.Steps) || by.Steps[i].Note != note) {
-			return fmt.Errorf("%s has a note on step %d, which would be lost: choose another name, or delete that file", path, i+1)
+			return fmt.Errorf("%s has a note on step %d, which would be lost: choose another name, or add --force", path, i+1)
 		}
 	}
 	return nil

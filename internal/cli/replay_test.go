@@ -128,7 +128,7 @@ func TestAWhatIfIsSavedAsOneAndVerifies(t *testing.T) {
 func TestSavingReplacesNoStudyFileAndNoNote(t *testing.T) {
 	s := newShell(t)
 	s.run("simulate --policy risk-refusal --seed 1")
-	s.fails(1, "replaces nothing", "replay --out", s.write("mine.yaml", "format: 1"))
+	s.fails(1, "--force", "replay --out", s.write("mine.yaml", "format: 1"))
 	s.run("replay --out", s.path("e.jsonl"))
 	s.run("replay --out", s.path("e.jsonl"))
 	s.run("replay --at 2 --note why", s.path("e.jsonl"))

@@ -46,7 +46,7 @@ func (a *app) report(ctx context.Context, request report.Request, out string) er
 	if done(); err != nil {
 		return err
 	}
-	files, err := r.Save(ctx, paths)
+	files, err := r.Save(ctx, paths, a.force)
 	if err != nil {
 		return err
 	}

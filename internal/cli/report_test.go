@@ -99,8 +99,8 @@ func TestReportOfAStudyThatChanged(t *testing.T) {
 	}
 	planned, exploratory, _ := strings.Cut(page, `<h2 id="exploratory-analyses">`)
 	wantText(t, planned, "(SIMULATED DATA)</title>", `class="banner"`, "Preregistered in small@1", "came from version 2", "differs from version 1 in: analyses",
-		"<td class=\"t\">lifted", html.EscapeString("<i>asleep</i>"), html.EscapeString(`robot = =a"); stop("run`), "Cronbach")
-	wantNoText(t, planned, "ease ~ robot")
+		"<td class=\"t\">lifted", "another reason", html.EscapeString(`robot = =a"); stop("run`), "Cronbach")
+	wantNoText(t, planned, "ease ~ robot", "asleep")
 	export := read(t, filepath.Join(r.Folder, "ratings.csv"))
 	wantText(t, exploratory, "ease ~ robot", "after data had come in", "diary may hold free text", "fit 1 (simulated)", "STALE", ">77<", fmt.Sprintf("%x", sha256.Sum256([]byte(export))))
 	wantNoText(t, page, "fit 2", "<script", "<img", "<b>", "<i>", "NaN", "%!")

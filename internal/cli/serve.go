@@ -25,8 +25,9 @@ import (
 
 type serveFlags struct {
 	serve.Config
-	url    string
-	params paramsFlags
+	url       string
+	params    paramsFlags
+	noBackups bool
 }
 
 func (a *app) serveCommand() *cobra.Command {
@@ -39,7 +40,7 @@ func (a *app) serveCommand() *cobra.Command {
 			"--ssh, it listens on 8080 and 2222.",
 		Example: "  demur serve quick\n" +
 			"  demur serve my-study --http 0.0.0.0:443 --tls-cert chain.pem --tls-key key.pem \\\n" +
-			"    --ssh 0.0.0.0:2222 --url https://study.example.org --redirect prolific --backups backups",
+			"    --ssh 0.0.0.0:2222 --url https://study.example.org --redirect prolific",
 		RunE: func(cmd *cobra.Command, args []string) error { return a.serve(cmd, args, &f) },
 	}
 	studyArgument(cmd)
@@ -59,23 +60,27 @@ func (a *app) serveCommand() *cobra.Command {
 	flags.StringVar(&f.HostKey, "host-key", "", "the SSH host key's `FILE`, made if there is none (default: demur_host_key, beside the store)")
 	flags.BoolVar(&f.Invited, "invited", false, "let only those with an invitation begin")
 	flags.StringVar(&f.Redirect, "redirect", "", "send those who complete to `URL`, with {id} and {code} filled in, or to prolific")
-	flags.StringVar(&f.Backups.Folder, "backups", "", "keep timed copies of the store in `FOLDER`")
+	flags.StringVar(&f.Backups.Folder, "backups", "", "keep timed copies of the store in `FOLDER` (default: backups, beside the store)")
+	flags.BoolVar(&f.noBackups, "no-backups", false, "keep no timed copies")
 	flags.DurationVar(&f.Backups.Every, "backup-every", time.Hour, "the `TIME` between them")
 	flags.IntVar(&f.Backups.Keep, "backup-keep", 48, "keep the newest `N`")
 	flags.DurationVar(&f.Limits.Idle, "idle", f.Limits.Idle, "end an SSH connection after this `TIME` with no key; its session can resume")
+	exclusive(cmd, "no-backups", "backups", "backup-every", "backup-keep")
 	f.params.add(cmd, "", " (default: the study's)")
 	cmd.AddCommand(a.inviteCommand(), a.gateCommand("pause", admission.GatePaused, "Ask newcomers to come back later"),
 		a.gateCommand("close", admission.GateClosed, "Tell newcomers that the study has ended"), a.gateCommand("open", admission.GateOpen, "Take newcomers again"), a.rekeyCommand())
 	return cmd
 }
 
+func defaultBackups(storeFolder string) string { return filepath.Join(storeFolder, "backups") }
+
 // settle checks the flags and fills in their defaults. It returns warnings.
-func (f *serveFlags) settle(cmd *cobra.Command, storeFolder string) (warnings []string, err error) {
+func (f *serveFlags) settle(storeFolder string) (warnings []string, err error) {
 	if f.HTTP == "" && f.SSH == "" {
 		f.HTTP, f.SSH = "8080", "2222"
 	}
-	if f.Backups.Folder == "" && (cmd.Flags().Changed("backup-every") || cmd.Flags().Changed("backup-keep")) {
-		f.Backups.Folder = filepath.Join(storeFolder, "backups")
+	if f.Backups.Folder = cmp.Or(f.Backups.Folder, defaultBackups(storeFolder)); f.noBackups {
+		f.Backups.Folder = ""
 	}
 	f.HostKey = cmp.Or(f.HostKey, filepath.Join(storeFolder, "demur_host_key"))
 	switch {
@@ -117,7 +122,7 @@ func (f *serveFlags) settle(cmd *cobra.Command, storeFolder string) (warnings []
 
 func (a *app) serve(cmd *cobra.Command, args []string, f *serveFlags) error {
 	ctx := cmd.Context()
-	warnings, err := f.settle(cmd, a.lab.Folder())
+	warnings, err := f.settle(a.lab.Folder())
 	if err != nil {
 		return err
 	}
@@ -132,6 +137,7 @@ func (a *app) serve(cmd *cobra.Command, args []string, f *serveFlags) error {
 	if f.Log = slog.New(slog.NewJSONHandler(a.Err, nil)); isTerminal(a.Err) {
 		f.Log = slog.New(slog.NewTextHandler(a.Err, nil))
 	}
+	a.lab.Warn = func(warning string) { f.Log.Error(warning) }
 	// A server has little to keep and much to throw away, so collecting less often is cheap.
 	if os.Getenv("GOGC") == "" {
 		debug.SetGCPercent(250)
@@ -175,7 +181,11 @@ func (a *app) serveWarnings(ctx context.Context, name string, f *serveFlags) (wa
 		warnings = append(warnings, "the redirect needs an id, so an invitation's link works only with &id=ID added to it")
 	}
 	if strings.Contains(f.Redirect, "{code}") {
-		f.Log.Info("the redirect will give this code, which must be the one that the site expects", "code", file.Completion.Code)
+		code, _, err := a.lab.Codes(ctx, f.Study)
+		if err != nil {
+			return nil, err
+		}
+		f.Log.Info("the redirect will give this code, which must be the one that the site expects", "code", code)
 	}
 	if english := file.UntranslatedRemoteText(); english != nil {
 		warnings = append(warnings, "remote participants will see these in English, unless the study's text has them: "+strings.Join(english, ", "))

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"net/url"
-	"os"
 	"slices"
 	"strconv"
 
@@ -126,10 +125,7 @@ func (a *app) inviteCommand() *cobra.Command {
 			return usagef("--count takes 1 to %s", words.Thousands(mostInvitations))
 		}
 		if *out != "" {
-			if _, err := os.Lstat(*out); err == nil {
-				return fmt.Errorf("%s already exists, and the invitations in it could not be shown again: choose another name", *out)
-			}
-			if err := atomicfile.Check(*out); err != nil {
+			if err := atomicfile.CheckKind(*out, a.force, ""); err != nil {
 				return err
 			}
 		}
@@ -183,7 +179,6 @@ func (a *app) printInvitations(made []invitation, out string) error {
 		if err := atomicfile.Write(out, write); err != nil {
 			return err
 		}
-		_ = os.Chmod(out, 0o600) // some disks have no such thing
 	}
 	switch {
 	case a.json:

@@ -26,7 +26,7 @@ func TestInvitationsKeysAndTheGate(t *testing.T) {
 	s.fails(1, "there is no store", "serve pause quick")
 	wantText(t, s.run("serve invite quick --count 2 --url https://lab.invalid/robots"), "number,invitation,link,ssh\n1,invite-", ",https://lab.invalid/robots/?invite=invite-")
 	s.run("serve invite quick --out more.csv")
-	s.fails(1, "already exists", "serve invite quick --out more.csv")
+	s.fails(1, "--force", "serve invite quick --out more.csv")
 	wantText(t, read(t, "more.csv"), "\n3,invite-")
 	s.run("serve close quick")
 	wantText(t, s.run("participants status quick"), "CLOSED to remote newcomers", "0 of 3 used")

@@ -213,7 +213,7 @@ func TestExcludeIncludeAndErase(t *testing.T) {
 	s.fails(1, "no participant", "participants erase PROLIFIC-ONE nobody")
 	s.fails(1, "cannot be dropped", "participants drop PROLIFIC-TWO")
 
-	erased := s.run("participants erase PROLIFIC-ONE")
+	erased := s.run("participants erase --yes PROLIFIC-ONE")
 	wantText(t, erased, "Fit 2 is now stale", "monday.db")
 	if strings.Contains(erased, "Fit 1") || strings.Contains(strings.ToUpper(read(t, s.path("demur.db"))), "PROLIFIC-ONE") {
 		t.Errorf("the id is still there, or:\n%s", erased)

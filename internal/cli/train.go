@@ -163,6 +163,7 @@ func (a *app) train(ctx context.Context, run *robots.Run, out string) error {
 		}
 	}
 	var status robots.Status
+	run.Force = a.force
 	show := a.live()
 	robot, err := run.Finish(ctx, func(s robots.Status) {
 		status = s
@@ -187,5 +188,5 @@ func (a *app) train(ctx context.Context, run *robots.Run, out string) error {
 	if s.Pressed() {
 		return a.tellPressedRobot(ctx, s, &result, wrote)
 	}
-	return a.tellRobot(ctx, s, &result, wrote)
+	return a.tellRobot(ctx, s, c.Population, &result, wrote)
 }

@@ -27,12 +27,12 @@ func (a *app) tellPressedRobot(ctx context.Context, s lab.Simulation, result *tr
 	return nil
 }
 
-func (a *app) tellRobot(ctx context.Context, s lab.Simulation, result *training, wrote []string) error {
+func (a *app) tellRobot(ctx context.Context, s lab.Simulation, players *learn.Population, result *training, wrote []string) error {
 	metrics, err := s.Evaluate(ctx, nil)
 	if err != nil {
 		return err
 	}
-	if result.steering, err = tryStyles(ctx, s); err != nil {
+	if result.steering, err = tryStyles(ctx, s, players); err != nil {
 		return err
 	}
 	m, out := &metrics, result.File

@@ -57,14 +57,14 @@ type steering struct {
 	Population *likeness `json:"population,omitempty"`
 }
 
-func tryStyles(ctx context.Context, s lab.Simulation) (_ *steering, err error) {
+func tryStyles(ctx context.Context, s lab.Simulation, players *learn.Population) (_ *steering, err error) {
 	name, robot := s.Policy, s.Robots[s.Policy]
 	if robot.Dials() == nil {
 		return nil, nil
 	}
 	var result steering
-	if c := robot.Config(); c.Algo == "ailad" {
-		result.Population, err = likenessOf(s, &population.Table{Population: *c.Population})
+	if robot.Config().Algo == "ailad" {
+		result.Population, err = likenessOf(s, &population.Table{Population: *players})
 	}
 	for _, style := range robots.Examples(robot) {
 		score := lab.Score{Name: style, Episodes: s.Episodes}

@@ -58,7 +58,7 @@ func TestTrainRefusesBeforeItWorks(t *testing.T) {
 	s.run("simulate --policy always-comply")
 	const long = "train --steps 1000000000 --out "
 	s.fails(1, "belongs to a store", long+"demur.db")
-	s.fails(1, "is not a policy file, and is left as it is", long+s.write("study.yaml", "format: 1"))
+	s.fails(1, "--force", long+s.write("study.yaml", "format: 1"))
 	s.fails(1, "folder does not exist", long+"no/such.policy")
 	s.fails(2, `did you mean "masked"`, long+"x --algo maskd")
 	s.fails(2, `did you mean "affect"`, long+"x --ablate trust,afect")

@@ -3,7 +3,6 @@ package cli
 import (
 	"fmt"
 	"io"
-	"os"
 
 	"github.com/spf13/cobra"
 
@@ -25,7 +24,7 @@ func (a *app) trajectoriesCommand() *cobra.Command {
 			}
 			all, err := readPeople(first(args, ""))
 			if err == nil && out != "" {
-				err = writeNew(out, people.Source())
+				err = a.writeText(out, people.Source())
 			}
 			switch {
 			case err != nil:
@@ -46,12 +45,9 @@ func (a *app) trajectoriesCommand() *cobra.Command {
 	return cmd
 }
 
-// writeNew is for a file that people go on to edit, and so is never replaced.
-func writeNew(path, text string) error {
-	if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() && info.Size() > 0 {
-		return fmt.Errorf("%s is already there, and is left as it is: choose another name", path)
-	}
-	return atomicfile.Write(path, func(w io.Writer) error {
+// writeText is for a file that people go on to edit, and so has no kind that replaces itself.
+func (a *app) writeText(path, text string) error {
+	return atomicfile.Replace(path, a.force, func(w io.Writer) error {
 		_, err := io.WriteString(w, text)
 		return err
 	})

@@ -12,8 +12,8 @@ import (
 	"github.com/demur-lab/demur/internal/spec"
 )
 
-// Nothing says what an imported column holds, so it stays only if it looks like a measure or a
-// category.
+// Nothing says what an imported column or a typed number holds, so it stays only if it looks
+// like a measure or a category.
 const (
 	// largestMeasure lies below ids, postcodes, years of birth and dates that are counted in days.
 	largestMeasure = 999
@@ -22,11 +22,18 @@ const (
 )
 
 var (
-	idOrClockName = regexp.MustCompile(`(^|[^a-z])(p?id|uuid|sona|student|matric\w*|no|nr|prolific|mturk|subject|date|timestamp|born|birth\w*|zip|postcode|lat|lon|latitude|longitude)([^a-z]|$)|` +
+	idOrClockName = regexp.MustCompile(`(^|[^a-z])(p?id|uuid|sona|student|matric\w*|no|nr|prolific|mturk|subject|date|timestamp|born|birth\w*|zip|postcode|lat|lon|latitude|longitude|\w*phone|mobile|tel|account|badge|employee|staff)([^a-z]|$)|` +
 		`(worker|response|session|participant|user|subject|assignment|hit)id|(start|end|recorded|birth)_?(date|time)|_at$|^time$`)
 	durationName = regexp.MustCompile(`(^|_)(ms|rt)$`)
 	clockText    = regexp.MustCompile(`\d:\d\d|\d{1,4}[-/.]\d\d?[-/.]\d{2,4}`)
 )
+
+// isOpenNumber is false for a number whose range is too short to tell many people apart, such as an age.
+func isOpenNumber(item *spec.Item) bool {
+	const shortRange = 150
+	low, high, bounded := item.Range()
+	return item.Type == spec.Number && (!bounded || high-low > shortRange || high > largestMeasure || idOrClockName.MatchString(strings.ToLower(item.Name)))
+}
 
 func (p *profile) mayIdentify(name string) bool {
 	name = strings.ToLower(name)
@@ -62,7 +69,7 @@ func (l *longTable) anonymise(known *definitions) (removed []string) {
 	var kept []int
 	for at, name := range l.header {
 		foreign := l.profiles[at].imported && !slices.Contains(spec.LongColumns(), name)
-		if name == "shown_at" || known.freeText[name] || foreign && l.profiles[at].mayIdentify(name) {
+		if name == "shown_at" || known.freeText[name] || (foreign || known.openNumbers[name]) && l.profiles[at].mayIdentify(name) {
 			removed = append(removed, name)
 		} else {
 			kept = append(kept, at)

@@ -49,12 +49,13 @@ func codebookSheet(entries []entry) *sheet {
 // definitions is what the chosen sessions' study files and maps say.
 type definitions struct {
 	byColumn map[string][]entry
-	freeText map[string]bool
-	reasons  map[string]bool
+	// freeText and openNumbers hold the items in which someone could have typed who they are.
+	freeText, openNumbers map[string]bool
+	reasons               map[string]bool
 }
 
 func readDefinitions(ctx context.Context, store *data.Store, people []data.Participant) (*definitions, error) {
-	d := &definitions{byColumn: map[string][]entry{}, freeText: map[string]bool{}, reasons: map[string]bool{}}
+	d := &definitions{byColumn: map[string][]entry{}, freeText: map[string]bool{}, openNumbers: map[string]bool{}, reasons: map[string]bool{}}
 	read := map[string]bool{}
 	for _, p := range people {
 		name, add := fmt.Sprint(p.Study, "@", p.Version), d.addStudy
@@ -108,6 +109,7 @@ func (d *definitions) addStudy(ctx context.Context, store *data.Store, p *data.P
 		for _, item := range b.Items {
 			d.add(item.Name, name, itemMeaning(&item))
 			d.freeText[item.Name] = d.freeText[item.Name] || item.Type == spec.FreeText
+			d.openNumbers[item.Name] = d.openNumbers[item.Name] || isOpenNumber(&item)
 		}
 	}
 	for _, f := range file.Factors {

@@ -36,6 +36,11 @@ var (
 	ratingsFile  = regexp.MustCompile(`^data/study-[a-zA-Z0-9]+_data\.csv$`)
 )
 
+// ErrNothing is the error for an export with no rows, that would replace one with some.
+func ErrNothing(path string) error {
+	return fmt.Errorf("nothing matched, so %s is left as it is: check --source and --study, or add --force to replace it", path)
+}
+
 // WriteFolder writes a Psych-DS dataset, whole or not at all. It replaces a folder only if that
 // is empty, or holds an earlier export and nothing else.
 func WriteFolder(ctx context.Context, store *data.Store, r Request, folder string) (Summary, error) {
@@ -55,6 +60,9 @@ func WriteFolder(ctx context.Context, store *data.Store, r Request, folder strin
 	summary, err := gather(ctx, store, r, func(d *dataset) error { return d.writePsychDS(made) })
 	if err != nil {
 		return summary, err
+	}
+	if entries, _ := os.ReadDir(folder); summary.Rows == 0 && len(entries) > 0 && !r.Force {
+		return summary, ErrNothing(folder)
 	}
 	if err := os.Rename(folder, old); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return summary, fmt.Errorf("cannot replace %s (%w): name a new folder", folder, errors.Unwrap(err))
@@ -91,7 +99,7 @@ func checkReplaceable(folder string) error {
 func (d *dataset) writePsychDS(folder string) error {
 	write := func(name string, fill func(io.Writer) error) error {
 		path := filepath.Join(folder, filepath.FromSlash(name))
-		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+		if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 			return err
 		}
 		return atomicfile.Write(path, fill)

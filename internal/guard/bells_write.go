@@ -3,7 +3,6 @@ package guard
 import (
 	"encoding/json"
 	"io"
-	"os"
 
 	"github.com/demur-lab/demur/internal/safeguard"
 )
@@ -64,20 +63,4 @@ func copyFields(into map[string]any, from map[string]json.RawMessage) {
 	for key, value := range from {
 		into[key] = value
 	}
-}
-
-// IsWritten reports whether a file begins with a trace that demur made or, if that is enough, scored.
-func IsWritten(path string, scoredIsEnough bool) bool {
-	file, err := os.Open(path)
-	if err != nil {
-		return false
-	}
-	defer func() { _ = file.Close() }() // only read
-	for t, err := range Read(path, file) {
-		if err == nil {
-			extra := objectIn(t.fields["extra"])
-			return extra["demur_version"] != nil || scoredIsEnough && extra["demur_scores"] != nil
-		}
-	}
-	return false
 }

@@ -18,11 +18,15 @@ import (
 type Lab struct {
 	// IfServed, if set, is called when the store is opened while a server is using it.
 	IfServed func()
+	// Warn, if set, is told of trouble that the work goes on without.
+	Warn func(warning string)
 
 	path  string
 	mu    sync.Mutex
 	store *data.Store
 	held  sync.RWMutex
+	// unfitted holds the waves that could not be fitted, so that each is tried once.
+	unfitted sync.Map
 }
 
 // New returns the lab whose store is at the path.

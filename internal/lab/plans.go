@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -72,17 +73,29 @@ func (p *plans) add(ctx context.Context, frame fit.Frame, a spec.Analysis) {
 	if a.LeavesRandomTerms() {
 		p.formulas[a.Name] = complete
 	} else if lacking, found := strings.CutPrefix(complete, a.Formula+" + "); found {
-		p.warnings = append(p.warnings, fmt.Sprintf("The analysis %s lacks %s, so its p values can be too small. The report will give the corrected one beside it.", a.Name, lacking))
+		p.warnings = append(p.warnings, fmt.Sprintf("The analysis %s lacks %s, so its p values can be too small. Take its random terms out, and demur adds them all.", a.Name, lacking))
 	}
 	result, err := fit.Model(ctx, frame, fit.ModelOptions{Formula: a.Formula, Family: a.Family, Planned: a.Hypotheses()})
-	if err != nil {
+	if complete == "" {
 		return
 	}
-	for _, test := range result.Planned {
-		if test.Failure != "" {
-			p.warnings = append(p.warnings, fmt.Sprintf("In a rehearsal, the analysis %s had no test of %s: %s. Mend it, and lock again.", a.Name, test.Compare, test.Failure))
-		}
+	troubles := []string{fmt.Sprint(err)}
+	if err == nil {
+		troubles = slices.DeleteFunc(result.Warnings, func(w string) bool { return !ofThePlan.MatchString(w) })
 	}
+	for _, trouble := range troubles {
+		cause, _, _ := strings.Cut(trouble, "\n")
+		p.warnings = append(p.warnings, fmt.Sprintf("The analysis %s met this in a rehearsal on simulated people. %s", a.Name, cause))
+	}
+}
+
+// ofThePlan matches the warnings that real ratings would bring too.
+var ofThePlan = regexp.MustCompile(`^(No test of|Not a difference|Aliased columns|Never true)`)
+
+// PlanWarnings returns what a rehearsal finds wrong with a study's planned analyses. It stores nothing.
+func (l *Lab) PlanWarnings(ctx context.Context, s *study.Study) ([]string, error) {
+	p, err := l.rehearsePlans(ctx, s)
+	return p.warnings, err
 }
 
 // RowsFor picks the rows that hold all of a formula's columns. A formula about whole

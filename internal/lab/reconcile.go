@@ -111,33 +111,34 @@ type studyVersion struct {
 	number int
 }
 
-// completionCodes has none for an import.
-func completionCodes(ctx context.Context, store *data.Store, people []data.Participant) (map[studyVersion]string, error) {
-	codes := map[studyVersion]string{}
+// completionCodes goes by session, and has none for an import.
+func completionCodes(ctx context.Context, store *data.Store, people []data.Participant) (map[int64]string, error) {
+	codes, studies := map[int64]string{}, map[studyVersion]*study.Study{}
 	for _, p := range people {
-		if v := (studyVersion{p.Study, p.Version}); p.Channel != spec.ImportChannel && codes[v] == "" {
+		if p.Channel == spec.ImportChannel {
+			continue
+		}
+		v := studyVersion{p.Study, p.Version}
+		if studies[v] == nil {
 			s, err := store.Study(ctx, v.name, v.number)
 			if err != nil {
 				return nil, err
 			}
-			file, err := spec.Restore(s.Definition())
-			if err != nil {
-				return nil, err
-			}
-			codes[v] = file.Completion.Code
+			studies[v] = s
 		}
+		codes[p.Session], _ = studies[v].Codes(p.CodeSeed)
 	}
 	return codes, nil
 }
 
-func (r *Reconciliation) add(s survey.Submission, sessions []data.Participant, codes map[studyVersion]string) {
+func (r *Reconciliation) add(s survey.Submission, sessions []data.Participant, codes map[int64]string) {
 	m, completed := Match{Participant: s.Participant, ProlificStatus: s.Status, Codes: []string{}, Notes: []string{}}, false
 	for _, p := range sessions {
 		if m.Codes = append(m.Codes, p.Code); p.Excluded != "" {
 			m.Notes = append(m.Notes, "excluded: "+p.Excluded)
 		}
 		m.Notes, completed = append(m.Notes, Flags(&p)...), completed || p.Status == study.Completed
-		if code := codes[studyVersion{p.Study, p.Version}]; p.Status == study.Completed && code != "" && !s.Revoked && !strings.EqualFold(code, s.Code) {
+		if code := codes[p.Session]; p.Status == study.Completed && code != "" && !s.Revoked && !strings.EqualFold(code, s.Code) {
 			m.Notes = append(m.Notes, map[bool]string{true: "gave no code", false: "gave the code " + s.Code}[s.Code == ""])
 		}
 		if s.Revoked && !slices.ContainsFunc(r.ToErase, func(other data.Participant) bool { return other.Session == p.Session }) {

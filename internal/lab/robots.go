@@ -166,7 +166,10 @@ func (l *Lab) studyRobots(ctx context.Context, s *study.Study) (found map[string
 	}
 	found = map[string]*learn.Robot{}
 	for name, path := range files {
-		if found[name], err = robots.Load(path); err != nil {
+		if err = s.CheckFile(path); err == nil {
+			found[name], err = robots.Load(path)
+		}
+		if err != nil {
 			return nil, fmt.Errorf("the study's policy: %w", err)
 		}
 		if found[name].Config().Settings.ImplicitStyle {

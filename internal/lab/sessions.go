@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"time"
 
 	"github.com/demur-lab/demur/data"
 	"github.com/demur-lab/demur/study"
@@ -68,9 +69,12 @@ func (l *Lab) Resume(ctx context.Context, session int64) (*study.Session, error)
 // MaxPilot is the most simulated participants in one pilot.
 const MaxPilot = 20_000
 
-// pilotBatch keeps a pilot's transactions short, so that people who are taking
+// A pilot's transactions are short, so that people who are taking
 // part at the same time are not kept waiting.
-const pilotBatch = 25
+const (
+	pilotTurn  = 100 * time.Millisecond
+	pilotBatch = 25
+)
 
 // PilotSummary counts the simulated participants that were stored.
 type PilotSummary struct {
@@ -103,17 +107,20 @@ func (l *Lab) Pilot(ctx context.Context, s *study.Study, completed int, options 
 	}
 	store, err := l.Create(ctx)
 	for err == nil && stored.Completed < completed {
-		next, batchEnd := stored, completed
+		next, batchEnd := stored, min(completed, stored.Completed+pilotBatch)
 		if size, _ := s.Waves(); size > 0 {
 			wave, params, err := l.wave(ctx, s, study.Simulated)
 			if err != nil {
 				return stored, err
 			}
 			pilot.BeginWave(wave.Number, cmp.Or(params, options.Params))
-			batchEnd = min(completed, stored.Completed+size-wave.Usable)
+			batchEnd = min(batchEnd, stored.Completed+size-wave.Usable)
+		}
+		if err := pilot.Warm(ctx); err != nil {
+			return stored, err
 		}
 		err = store.Batch(ctx, func(batch study.Store) error {
-			for i := 0; i < pilotBatch && next.Completed < batchEnd; i++ {
+			for began := time.Now(); time.Since(began) < pilotTurn && next.Completed < batchEnd; {
 				switch done, err := pilot.Next(ctx, batch); {
 				case err != nil:
 					return err

@@ -169,6 +169,29 @@ func (l *Lab) Lock(ctx context.Context, s *study.Study) (review.Lock, error) {
 	return lock, err
 }
 
+// Codes returns the payment codes that a newcomer would get. One that the study leaves to demur
+// is empty until there is a store.
+func (l *Lab) Codes(ctx context.Context, s *study.Study) (completion, withdrawal string, err error) {
+	store, err := l.Store(ctx)
+	if errors.Is(err, ErrNoStore) {
+		completion, withdrawal = s.Codes("one")
+		otherCompletion, otherWithdrawal := s.Codes("another")
+		return ifSame(completion, otherCompletion), ifSame(withdrawal, otherWithdrawal), nil
+	} else if err != nil {
+		return "", "", err
+	}
+	seed, err := store.CodeSeed(ctx, s.Name())
+	completion, withdrawal = s.Codes(seed)
+	return completion, withdrawal, err
+}
+
+func ifSame(a, b string) string {
+	if a != b {
+		return ""
+	}
+	return a
+}
+
 // defined returns the studies behind the versions. An import has none.
 func (l *Lab) defined(ctx context.Context, versions []data.Version) (studies []*study.Study, err error) {
 	store, err := l.Store(ctx)

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"maps"
 
-	"github.com/demur-lab/demur/data"
 	"github.com/demur-lab/demur/sim"
 	"github.com/demur-lab/demur/study"
 )
@@ -45,6 +44,9 @@ func (l *Lab) studySets(ctx context.Context, s *study.Study, own *sim.Params, so
 	for name, where := range names {
 		if sets[name] = cmp.Or(sets[name], pins[name]); sets[name] != nil {
 			continue
+		}
+		if err := s.CheckFile(where); err != nil {
+			return nil, fmt.Errorf("the study's params: %w", err)
 		}
 		if sets[name], err = l.Params(ctx, where, sources); errors.Is(err, errNoFit) {
 			sets[name] = sim.Prior()
@@ -110,30 +112,4 @@ func (l *Lab) stock(ctx context.Context, s *study.Study, options *study.Options,
 	}
 	options.KeepsBenchmark, err = store.KeepsBenchmark(ctx, s)
 	return err
-}
-
-// wave returns the wave that the next participant joins, and its parameter set, which is
-// nil for the first. If the newest is full, it fits all the usable sessions and begins the next.
-func (l *Lab) wave(ctx context.Context, s *study.Study, source study.Source) (data.Wave, *sim.Params, error) {
-	store, err := l.Create(ctx)
-	if err != nil {
-		return data.Wave{}, nil, err
-	}
-	wave, err := store.Wave(ctx, s.Name(), source)
-	if size, roles := s.Waves(); err == nil && wave.Usable >= size {
-		sample := Sample{Selection: data.Selection{Studies: []string{s.Name()}, Sources: []study.Source{source}}}
-		made, _, err := l.Fit(ctx, FitRequest{Sample: sample, Roles: roles})
-		if err == nil {
-			err = store.BeginWave(ctx, s.Name(), source, wave.Number+1, made.ID)
-		}
-		if err != nil {
-			return wave, nil, fmt.Errorf("wave %d cannot begin without a fit of the earlier ones: %w", wave.Number+1, err)
-		}
-		return l.wave(ctx, s, source)
-	}
-	if err != nil || wave.Fit == 0 {
-		return wave, nil, err
-	}
-	fit, err := store.Fit(ctx, wave.Fit)
-	return wave, fit.Params, err
 }

@@ -30,15 +30,17 @@ type stamp struct {
 type policyFile struct {
 	stamp
 	Config
-	Tuning   tuning    `json:"tuning"`
-	Curve    []Point   `json:"curve"`
-	Actor    floats    `json:"actor"`
+	Tuning tuning  `json:"tuning"`
+	Curve  []Point `json:"curve"`
+	Actor  floats  `json:"actor"`
+	// Was is the checksum that the robot had before its population's rows were taken out.
+	Was      string    `json:"was,omitempty"`
 	Training *training `json:"training,omitempty"`
 }
 
-// version is the oldest that holds the config. Version 1 has no objective.
+// version is the oldest that holds the config. Version 1 has no objective, and no summed population.
 func (c *Config) version() int {
-	if c.Settings.Objective == sim.Benchmark {
+	if c.Settings.Objective == sim.Benchmark && c.Population == nil {
 		return 1
 	}
 	return fileVersion

@@ -1,6 +1,7 @@
 package learn
 
 import (
+	"crypto/sha256"
 	"fmt"
 	"slices"
 
@@ -14,8 +15,32 @@ type Population struct {
 	// Name says where it came from.
 	Name string `json:"name"`
 	// Columns are some of Measures.
-	Columns []string    `json:"columns"`
-	Rows    [][]float64 `json:"rows"`
+	Columns []string `json:"columns"`
+	// Rows are needed only for training. A finished robot has Summary in their place, so that
+	// it holds no one person's data.
+	Rows    [][]float64        `json:"rows,omitempty"`
+	Summary *PopulationSummary `json:"summary,omitempty"`
+}
+
+// PopulationSummary is all that a finished robot keeps of its population.
+type PopulationSummary struct {
+	// Moments holds each measure's mean and SD, and Digest identifies the rows.
+	Moments map[string][2]float64 `json:"moments"`
+	Digest  string                `json:"digest"`
+}
+
+// Summed returns the population without its rows. That of nil is nil.
+func (p *Population) Summed() *Population {
+	if p == nil || p.Summary != nil {
+		return p
+	}
+	summary := &PopulationSummary{Moments: map[string][2]float64{}, Digest: fmt.Sprintf("%x", sha256.Sum256(fmt.Append(nil, p.Rows)))}
+	for _, measure := range p.Columns {
+		if mean, sd, ok := p.Moments(measure); ok {
+			summary.Moments[measure] = [2]float64{mean, sd}
+		}
+	}
+	return &Population{Name: p.Name, Columns: p.Columns, Summary: summary}
 }
 
 // MaxPopulation is the most rows that a population holds.
@@ -43,7 +68,7 @@ var measureNames = [numMeasures]string{
 func Measures() []string { return slices.Clone(measureNames[:]) }
 
 func (p *Population) check() error {
-	if len(p.Columns) == 0 || len(p.Rows) < 2 || len(p.Rows) > MaxPopulation {
+	if len(p.Columns) == 0 || len(p.Rows) < 2 && p.Summary == nil || len(p.Rows) > MaxPopulation {
 		return fmt.Errorf("%s has %d rows of %d measures: a population needs 2 to %d rows, and a measure", p.Name, len(p.Rows), len(p.Columns), MaxPopulation)
 	}
 	for i, name := range p.Columns {
@@ -62,6 +87,10 @@ func (p *Population) check() error {
 // Moments returns a measure's mean and sample SD over the episodes, if it has two or more. Those
 // without a refusal have no empathic_share.
 func (p *Population) Moments(measure string) (mean, sd float64, ok bool) {
+	if p.Summary != nil {
+		moments, ok := p.Summary.Moments[measure]
+		return moments[0], moments[1], ok
+	}
 	at, refusals := slices.Index(p.Columns, measure), slices.Index(p.Columns, measureNames[refusalRate])
 	var values []float64
 	for _, row := range p.Rows {

@@ -1,6 +1,7 @@
 package learn
 
 import (
+	"cmp"
 	"errors"
 	"math"
 
@@ -20,6 +21,20 @@ type Robot struct {
 // Robot returns the robot as it stands.
 func (t *Trainer) Robot() (*Robot, error) {
 	file := t.policyFile()
+	file.Population = file.Population.Summed()
+	if err := file.seal(); err != nil {
+		return nil, err
+	}
+	return newRobot(file)
+}
+
+// WithoutRows returns the same robot, under the same checksum, with its population summed.
+func (r *Robot) WithoutRows() (*Robot, error) {
+	if r.file.Population == nil || r.file.Population.Rows == nil {
+		return r, nil
+	}
+	file := r.file
+	file.Population, file.Was, file.Version = file.Population.Summed(), r.Checksum(), fileVersion
 	if err := file.seal(); err != nil {
 		return nil, err
 	}
@@ -38,7 +53,7 @@ func (r *Robot) Config() Config { return r.file.Config }
 func (r *Robot) Curve() []Point { return r.file.Curve }
 
 // Checksum is a SHA-256 of all that its file holds, in hexadecimal.
-func (r *Robot) Checksum() string { return r.file.Check }
+func (r *Robot) Checksum() string { return cmp.Or(r.file.Was, r.file.Check) }
 
 // Policy returns the robot with a memory of its own. It takes its most likely action, but one
 // trained by ailad draws it. Settings under which its inputs or its actions would mean something

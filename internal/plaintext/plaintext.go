@@ -2,10 +2,13 @@
 package plaintext
 
 import (
+	"io"
 	"strings"
 	"unicode"
 
 	"github.com/charmbracelet/x/ansi"
+	"golang.org/x/text/runes"
+	"golang.org/x/text/transform"
 )
 
 // Clean removes escape sequences, control characters other than line feeds, and
@@ -21,7 +24,7 @@ func Clean(text string) string {
 			return r
 		case r == '\t':
 			return ' '
-		case unicode.IsControl(r), r >= '\u202a' && r <= '\u202e', r >= '\u2066' && r <= '\u2069':
+		case drives(r):
 			return -1
 		}
 		return r
@@ -36,4 +39,18 @@ func Line(text string) string { return strings.ReplaceAll(Clean(text), "\n", " "
 func Wrap(text string, width int, wrap func(text string, width int, breakpoints string) string) string {
 	const unbreakable = "\u2011"
 	return strings.ReplaceAll(wrap(strings.ReplaceAll(text, "-", unbreakable), width, ""), unbreakable, "-")
+}
+
+// Writer passes a file's contents to a terminal, with a space for each character that Clean removes.
+func Writer(terminal io.Writer) io.Writer {
+	return transform.NewWriter(terminal, runes.Map(func(r rune) rune {
+		if r != '\n' && drives(r) {
+			return ' '
+		}
+		return r
+	}))
+}
+
+func drives(r rune) bool {
+	return unicode.IsControl(r) || r >= '\u202a' && r <= '\u202e' || r >= '\u2066' && r <= '\u2069'
 }

@@ -7,10 +7,8 @@ import (
 	"io"
 	"iter"
 	"math"
-	"os"
 	"slices"
 	"strconv"
-	"strings"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -96,18 +94,6 @@ func (t *Table) Spread() float64 {
 		floats.AddScaled(mean, 1/float64(len(t.Rows)), row)
 	}
 	return t.Distance(&Table{Population: learn.Population{Columns: t.Columns, Rows: [][]float64{mean}}})
-}
-
-// IsWritten reports whether a file starts as Write starts one.
-func IsWritten(path string) bool {
-	file, err := os.Open(path)
-	if err != nil {
-		return false
-	}
-	defer func() { _ = file.Close() }() // only read
-	header := strings.Join(append([]string{sourceColumn, stepsColumn}, learn.Measures()...), ",")
-	start, err := io.ReadAll(io.LimitReader(file, int64(len(header))))
-	return err == nil && string(start) == header
 }
 
 // sample takes rows at even strides.

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/demur-lab/demur/internal/spec"
 	"github.com/demur-lab/demur/internal/suggest"
 )
 
@@ -28,6 +29,9 @@ func (d *Design) ParseContrast(text string) (Contrast, error) {
 		left, right, found := strings.Cut(part, " - ")
 		if !found {
 			left, right, found = strings.Cut(part, "-")
+		}
+		if strings.Contains(part, " + ") {
+			return nil, errors.New("power compares two conditions, and no weighted sum: size the study for the two that differ least, as in 'A - B'")
 		}
 		if !found || len(c) == 2 {
 			return nil, fmt.Errorf("cannot read %.80q: write 'A - B', or 'A - B by C - D' for an interaction", text)
@@ -61,7 +65,7 @@ func (d *Design) difference(left, right string) (difference, error) {
 	var found []difference
 	var known []string
 	for i, f := range d.factors {
-		find := func(name string) int { return slices.Index(f.levels, strings.TrimPrefix(name, f.name+"=")) }
+		find := func(name string) int { return f.find(strings.TrimPrefix(name, f.name+"="), i == eventAt) }
 		if a, b := find(left), find(right); a >= 0 && b >= 0 {
 			found = append(found, difference{i, a, b})
 		}
@@ -83,6 +87,18 @@ func (d *Design) difference(left, right string) (difference, error) {
 		}
 	}
 	return difference{}, fmt.Errorf("%.40s and %.40s are not levels of one factor: compare two conditions, or two levels of one factor", left, right)
+}
+
+// find returns a level's place, or −1. An event may go by its action, if no other has that.
+func (f factor) find(name string, isEvent bool) int {
+	if at := slices.Index(f.levels, name); at >= 0 || !isEvent {
+		return at
+	}
+	same := slices.DeleteFunc(slices.Clone(f.levels), func(level string) bool { return spec.EventOf(level).Action().String() != name })
+	if len(same) != 1 {
+		return -1
+	}
+	return slices.Index(f.levels, same[0])
 }
 
 // describe writes a contrast as ParseContrast reads it.

@@ -85,6 +85,8 @@ refit <- function(model, d) {
   estimates <- estimates[!is.na(estimates)]
   # clmm gives no standard errors for some fits with a variance at zero.
   errors <- tryCatch(sqrt(diag(as.matrix(vcov(fit))))[names(estimates)], error = function(e) estimates * NA)
+  # On a boundary, glmer takes the variances as known, and so gives smaller standard errors.
+  if (model$family == "binomial" && mixed && lme4::isSingular(fit)) errors[] <- NA
   sds <- c()
   if (mixed) {
     groups <- lme4::VarCorr(fit)

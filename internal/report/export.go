@@ -9,44 +9,50 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 
 	"github.com/demur-lab/demur/data"
-	"github.com/demur-lab/demur/internal/spec"
+	"github.com/demur-lab/demur/internal/export"
 )
 
-// freeText returns the items in which a participant may have written anything.
-func (r *Report) freeText() (names []string) {
-	for _, file := range r.files() {
-		for _, b := range file.Blocks {
-			for _, it := range b.Items {
-				if it.Type == spec.FreeText {
-					names = distinct(names, it.Name)
-				}
-			}
-		}
-	}
-	return names
-}
-
-// shareable returns the columns that are known to hold no names or free text. An
-// import's own columns could hold either, so they are not among them.
+// shareable returns the columns that are known to name nobody. An import's own columns are not among them.
 func (r *Report) shareable() []string {
 	columns := data.LongColumns()
 	for _, file := range r.files() {
 		ofTrials, ofSessions := file.Columns()
 		columns = slices.Concat(columns, ofTrials, ofSessions)
 	}
-	free := r.freeText()
-	return slices.DeleteFunc(columns, func(name string) bool { return slices.Contains(free, name) })
+	return slices.DeleteFunc(columns, func(name string) bool { return slices.Contains(r.identifying, name) })
+}
+
+// needed returns what the report's models are made from, and each trial's ratings. That leaves
+// out times, and what people said of themselves unless an analysis uses it.
+func (r *Report) needed() []string {
+	columns := slices.DeleteFunc(data.LongColumns(), func(name string) bool { return strings.HasSuffix(name, "_ms") })
+	for _, file := range r.files() {
+		ofTrials, _ := file.Columns()
+		columns = append(columns, ofTrials...)
+		for _, factor := range file.Factors {
+			columns = append(columns, factor.Name)
+		}
+	}
+	for _, h := range r.studies {
+		for _, m := range h.plans() {
+			columns = append(columns, columnsOf(m.Formula)...)
+		}
+	}
+	return columns
 }
 
 func (r *Report) readExport(ctx context.Context) error {
 	var whole, kept bytes.Buffer
-	if _, err := r.store.Export(ctx, r.request.Selection, &whole, data.ExportOptions{Codes: true}); err != nil {
+	summary, err := export.Write(ctx, r.store, export.Request{Selection: r.request.Selection, Format: export.CSV, Anonymise: true}, &whole)
+	if err != nil {
 		return err
 	}
+	r.identifying = summary.Removed
 	// The cells are already guarded against spreadsheets, so they are copied as they are.
-	in, out, shareable := csv.NewReader(&whole), csv.NewWriter(&kept), r.shareable()
+	in, out, shareable, needed := csv.NewReader(&whole), csv.NewWriter(&kept), r.shareable(), r.needed()
 	var keep []int
 	for {
 		record, err := in.Read()
@@ -57,7 +63,7 @@ func (r *Report) readExport(ctx context.Context) error {
 		}
 		if keep == nil {
 			for i, name := range record {
-				if slices.Contains(shareable, name) {
+				if slices.Contains(shareable, name) && slices.Contains(needed, name) {
 					keep = append(keep, i)
 				}
 			}

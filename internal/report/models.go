@@ -84,7 +84,10 @@ func (r *Report) fitModels(ctx context.Context) error {
 		}
 		if m.needsCorrecting() {
 			corrected := &Model{Name: m.Name, Study: m.Study, Formula: m.listed.Formula, Family: m.Family, Rows: m.Rows, Corrects: m.ID, listed: m.listed, auto: true}
-			r.Models = slices.Insert(r.Models, i+1, corrected)
+			// Where both fail, the random terms were not the cause.
+			if trial, err := r.fitModel(ctx, corrected, false); err == nil && trial.Result != nil {
+				r.Models = slices.Insert(r.Models, i+1, corrected)
+			}
 		}
 		if r.request.Progress != nil {
 			r.request.Progress(i+1, len(r.Models)+1) // the simulator's fit is still to come
@@ -159,7 +162,7 @@ func (r *Report) fitModel(ctx context.Context, m *Model, withExcluded bool) (o O
 		case c.Numbers == nil && c.Texts == nil:
 			o.Failure = "no row has a value of " + name
 		case !slices.Contains(shareable, name):
-			o.Failure = name + " may hold free text, which a report leaves out; use demur model"
+			o.Failure = name + " may hold free text or name someone, which a report leaves out; use demur model"
 		}
 	}
 	if o.Failure != "" {
@@ -183,7 +186,7 @@ func (r *Report) fitModel(ctx context.Context, m *Model, withExcluded bool) (o O
 // the end, and a term that the lock wrote out belongs in the model whatever its size.
 func (m *Model) byDesign(warning string) bool {
 	return m.Rows == lab.Live && strings.HasPrefix(warning, "Missing values") ||
-		m.listed.LeavesRandomTerms() && strings.HasPrefix(warning, "Variance at zero")
+		m.listed.LeavesRandomTerms() && strings.Contains(warning, "on a boundary")
 }
 
 func columnsOf(formula string) []string {

@@ -1,7 +1,6 @@
 package report
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -108,7 +107,7 @@ func (r *Report) writeExclusions() {
 			reasons[p.Excluded]++
 			continue
 		}
-		for _, reason := range distinct(nil, strings.Split(p.Excluded, "; ")...) {
+		for _, reason := range distinct(nil, strings.Split(r.shown(p.Excluded), "; ")...) {
 			reasons[reason]++
 		}
 	}
@@ -139,9 +138,24 @@ func (r *Report) writeHandChanges(ctx context.Context) error {
 	}
 	t := r.doc.Table("exclusions by hand", "Exclusions made or lifted by hand.", "Participant", "When", "Change", "Reason", "Earlier reason")
 	for _, e := range log {
-		t.Add(e.Code, timestamp(e.Changed), map[bool]string{true: "lifted", false: "excluded"}[e.Reason == ""], cmp.Or(e.Reason, "none"), cmp.Or(e.Replaced, "none"))
+		t.Add(e.Code, timestamp(e.Changed), map[bool]string{true: "lifted", false: "excluded"}[e.Reason == ""], r.shown(e.Reason), r.shown(e.Replaced))
 	}
 	return nil
+}
+
+// shown keeps the reasons that a study's rules give. One that was typed may say anything about a person.
+func (r *Report) shown(excluded string) string {
+	if excluded == "" {
+		return "none"
+	}
+	reasons := strings.Split(excluded, "; ")
+	for i, reason := range reasons {
+		isRule := func(rule spec.Exclusion) bool { return slices.Contains(strings.Split(rule.Reason, "; "), reason) }
+		if !slices.ContainsFunc(r.files(), func(file *spec.Study) bool { return slices.ContainsFunc(file.Exclusions, isRule) }) {
+			reasons[i] = "another reason"
+		}
+	}
+	return strings.Join(slices.Compact(reasons), "; ")
 }
 
 func yesNo(yes bool) string { return map[bool]string{true: "yes", false: "no"}[yes] }

@@ -50,8 +50,10 @@ type Report struct {
 	people  []data.Participant
 	studies []*history
 	export  []byte
-	frames  map[frameKey]frameResult
-	doc     document.Document
+	// identifying holds the columns that may name someone.
+	identifying []string
+	frames      map[frameKey]frameResult
+	doc         document.Document
 }
 
 // Build reads the store, and fits the models.

@@ -44,7 +44,7 @@ func PathsFor(out string) (Paths, error) {
 
 // Save writes the report, and returns the names of the files in its folder. It
 // replaces an earlier report only where that is still as it was written.
-func (r *Report) Save(ctx context.Context, paths Paths) (names []string, err error) {
+func (r *Report) Save(ctx context.Context, paths Paths, force bool) (names []string, err error) {
 	files := []bundle.File{
 		{Path: paths.HTML, Fill: r.doc.HTML},
 		{Path: paths.Markdown, Fill: func(w io.Writer) error { return r.doc.Markdown(w, filepath.Base(paths.Folder)) }},
@@ -62,7 +62,7 @@ func (r *Report) Save(ctx context.Context, paths Paths) (names []string, err err
 		add(t.Name+".csv", t.CSV)
 		add(t.Name+".tex", t.LaTeX)
 	}
-	return names, bundle.Write(ctx, paths.Folder, files)
+	return names, bundle.Write(ctx, paths.Folder, files, force)
 }
 
 func bytesOf(content []byte) func(io.Writer) error {

@@ -18,10 +18,9 @@ import (
 
 // ownColumns sorts the blocks' items, scores and between factors into numbers and choices.
 func (r *Report) ownColumns(rows lab.Rows, blocks []string) (numbers, choices []*spec.Item) {
-	free := r.freeText()
 	for _, it := range r.items(blocks...) {
 		switch {
-		case slices.Contains(data.RatingColumns(), it.Name) || slices.Contains(free, it.Name):
+		case slices.Contains(data.RatingColumns(), it.Name) || slices.Contains(r.identifying, it.Name):
 		case it.Type == spec.Single || it.Type == spec.Multiple || it.Type == spec.YesNo:
 			choices = append(choices, it)
 		default:

@@ -113,6 +113,9 @@ func (m *Model) describe(o *Outcome) string {
 	if result.LogLik != nil {
 		text += fmt.Sprintf(" Log-likelihood %s, AIC %s.", document.Optional(result.LogLik, 2).Text, document.Optional(result.AIC, 1).Text)
 	}
+	if m.Family == "binomial" && len(result.Levels) == 2 {
+		text += fmt.Sprintf(" It gives the log odds of %s, against %s.", result.Levels[1], result.Levels[0])
+	}
 	for _, factor := range result.Factors {
 		text += " " + factor.String()
 	}

@@ -70,7 +70,7 @@ func Describe(s *study.Study) (*Design, error) {
 	d := &Design{
 		Name: file.Name, Title: file.Title, Hash: s.Hash(), Language: file.Language, Translation: file.Translation,
 		Factors: []Factor{}, Cells: cellNames(file.FactorsAssigned("between")), PerCell: file.Enrolment.PerCell, Lists: file.Lists(),
-		CompletionCode: file.Completion.Code, WithdrawalCode: file.Completion.WithdrawalCode, spec: file,
+		spec: file,
 	}
 	for _, f := range file.Factors {
 		factor := Factor{Name: f.Name, Assign: f.Assign}

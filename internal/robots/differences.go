@@ -38,7 +38,7 @@ func Differences(a, b learn.Config) (flags []string) {
 		{"--blame-mode", s.BlameMode == t.BlameMode}, {"--implicit-style", s.ImplicitStyle == t.ImplicitStyle},
 		{"--observe-persona", s.ObservePersona == t.ObservePersona}, {"--objective", s.Objective == t.Objective},
 		{"--weights", slices.Equal(s.ChangedWeights(), t.ChangedWeights())},
-		{"--population", reflect.DeepEqual(a.Population, b.Population) && (a.Population == nil || s.MaxSteps == t.MaxSteps)},
+		{"--population", reflect.DeepEqual(a.Population.Summed(), b.Population.Summed()) && (a.Population == nil || s.MaxSteps == t.MaxSteps)},
 		{"--reward", (s.Pressure == nil) == (t.Pressure == nil)},
 	} {
 		if !part.same {

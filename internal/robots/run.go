@@ -1,14 +1,12 @@
 package robots
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io/fs"
 	"math"
 	"os"
-	"path/filepath"
 	"time"
 
 	"github.com/demur-lab/demur/internal/atomicfile"
@@ -26,6 +24,8 @@ func CheckpointOf(path string) string { return path + ".checkpoint" }
 
 // Run is training that ends in a policy file, and keeps a checkpoint beside it until then.
 type Run struct {
+	// Force lets it replace a file that is not a policy.
+	Force   bool
 	trainer *learn.Trainer
 	path    string
 	// From is the step that it took up at.
@@ -47,7 +47,7 @@ func Resume(path string) (*Run, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Run{trainer, path, trainer.Taken()}, nil
+	return &Run{trainer: trainer, path: path, From: trainer.Taken()}, nil
 }
 
 // Open resumes this same run if it has a checkpoint, and otherwise starts it.
@@ -100,7 +100,7 @@ func (s Status) Line() string {
 // Finish trains to the end and writes the file. It tells watch how it goes, ten times a second
 // and as it returns. If the context ends first, it leaves a checkpoint of that moment.
 func (r *Run) Finish(ctx context.Context, watch func(Status)) (*learn.Robot, error) {
-	if err := cmp.Or(atomicfile.Check(r.path), checkReplaceable(r.path)); err != nil {
+	if err := atomicfile.CheckKind(r.path, r.Force, atomicfile.Policy); err != nil {
 		return nil, err
 	}
 	t, began := r.trainer, time.Now()
@@ -134,17 +134,6 @@ func (r *Run) Finish(ctx context.Context, watch func(Status)) (*learn.Robot, err
 	}
 	_ = os.Remove(CheckpointOf(r.path)) // a short run never made one
 	return robot, nil
-}
-
-// checkReplaceable lets training replace a policy file, even a damaged one, and nothing else.
-func checkReplaceable(path string) error {
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() == 0 || filepath.Ext(path) == Extension {
-		return nil
-	}
-	if _, err := Load(path); err != nil {
-		return fmt.Errorf("%s is not a policy file, and is left as it is: give --out another name", path)
-	}
-	return nil
 }
 
 func (r *Run) checkpoint() error {

@@ -13,9 +13,11 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
+	"github.com/demur-lab/demur/internal/lab"
 	"github.com/demur-lab/demur/internal/serve/servetest"
 )
 
@@ -87,8 +89,8 @@ func TestBackupsAreTimedAndOnlyOursArePruned(t *testing.T) {
 		t.Fatalf("the folder holds %q", copies)
 	}
 	must(t, s.store.Erase(t.Context(), 4))
-	if erasures, _ := s.store.Erasures(t.Context()); !strings.Contains(strings.Join(erasures[0].Backups, " "), copies[1]) {
-		t.Errorf("the last person is said to be in %q, and not in the newest copy", erasures[0].Backups)
+	if erasures, _ := s.store.Erasures(t.Context()); len(erasures[0].Backups) > 0 {
+		t.Errorf("the last person is still in %q", erasures[0].Backups)
 	}
 }
 
@@ -150,4 +152,43 @@ func FuzzRedirect(f *testing.F) {
 			t.Errorf("%q gives %q", typed, redirect)
 		}
 	})
+}
+
+func TestPaymentCodesAreSecretAndTheRedirectGivesTheSame(t *testing.T) {
+	open := readStudy(t, strings.Replace(shortStudy, "completion: {code: DONE42, withdrawal_code: LEFT42}", "", 1))
+	s := start(t, func(c *Config) { c.Study, c.Redirect = open, "https://pay.example/?cc={code}" })
+	code, _, err := s.config.Lab.Codes(t.Context(), open)
+	must(t, err)
+	other := lab.New(filepath.Join(t.TempDir(), "demur.db"))
+	defer func() { must(t, other.Close()) }()
+	_, err = other.Create(t.Context())
+	must(t, err)
+	elsewhere, _, _ := other.Codes(t.Context(), open)
+	if named, _ := open.Codes(""); code == named || code == elsewhere {
+		t.Errorf("the code %s follows from the study alone", code)
+	}
+	b := s.browse("").consent().first("hello").submit("a.again", "7").want(200, code)
+	wantText(t, b.get("return").Page.Header.Get("Location"), code)
+}
+
+func TestAWaveThatCannotBeFittedStopsNobody(t *testing.T) {
+	// Nobody rates anything here, so there is nothing to fit.
+	waves := strings.Replace(shortStudy, "  - {type: debrief", "  - {type: live, policy: risk-refusal, steps: 1, rate_every: 1, "+
+		"items: [{name: trust, type: likert, points: 7, prompt: Trust, low: A, high: B, optional: true}]}\n  - {type: debrief", 1)
+	var warnings atomic.Int64
+	s := start(t, func(c *Config) {
+		c.Study, c.Lab.Warn = readStudy(t, waves+"waves: {size: 2}\n"), func(string) { warnings.Add(1) }
+	})
+	for range 3 {
+		b := s.browse("").want(200).consent().first("hello").submit("a.again", "7")
+		for page := 0; !strings.Contains(b.HTML, "DONE42") && page < 5; page++ {
+			b.submit().want(200)
+		}
+		b.want(200, "DONE42")
+	}
+	if warnings.Load() == 0 {
+		t.Error("the researcher is not told")
+	}
+	s.stop()
+	run(t, s.config).browse("").want(200)
 }

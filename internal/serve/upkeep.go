@@ -1,12 +1,12 @@
 package serve
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -32,11 +32,7 @@ func (b Backups) prepare() error {
 	return nil
 }
 
-const (
-	announcePeriod = 5 * time.Second
-	// quiet is how long nobody must have answered before the store is rebuilt after a withdrawal.
-	quiet = 30 * time.Second
-)
+const announcePeriod, sweepPeriod = 5 * time.Second, 30 * time.Second
 
 func (s *Server) addresses() []string {
 	return slices.DeleteFunc([]string{s.Web, s.SSH}, func(address string) bool { return address == "" })
@@ -45,6 +41,8 @@ func (s *Server) addresses() []string {
 func (s *Server) announce(ctx context.Context) error {
 	return s.desk.Announce(ctx, s.addresses(), 3*announcePeriod)
 }
+
+const firstBackup = time.Minute
 
 // upkeep is what a server does by the clock.
 type upkeep struct {
@@ -69,19 +67,33 @@ func (u *upkeep) start(ctx context.Context, running *sync.WaitGroup) {
 		})
 	}
 	every(announcePeriod, u.announce)
-	every(min(quiet, u.config.Limits.Idle), func(ctx context.Context) error {
-		if u.desk.Sweep(u.config.Limits.Idle); time.Since(u.desk.LastWrite()) < quiet {
-			return nil
+	every(announcePeriod, func(ctx context.Context) error {
+		if !u.desk.Healthy() {
+			return nil // the announcement says why
 		}
 		return u.onStore(ctx, (*data.Store).Scrub)
 	})
+	every(min(sweepPeriod, u.config.Limits.Idle), func(context.Context) error {
+		u.desk.Sweep(u.config.Limits.Idle)
+		return nil
+	})
 	if u.config.Backups.Folder != "" {
-		every(u.config.Backups.Every, u.backUp)
+		// Until there is a first backup, it does not wait for the usual time.
+		every(min(u.config.Backups.Every, firstBackup), func(ctx context.Context) error {
+			if time.Since(u.backedUp) < u.config.Backups.Every-firstBackup {
+				return nil
+			}
+			return u.backUp(ctx)
+		})
 	}
 }
 
 func (u *upkeep) finish(ctx context.Context) error {
-	return errors.Join(u.desk.Announce(ctx, u.addresses(), 0), u.onStore(ctx, (*data.Store).Scrub), u.backUp(ctx))
+	err := u.desk.Announce(ctx, u.addresses(), 0)
+	if errors.Is(err, data.ErrLost) {
+		return err
+	}
+	return errors.Join(err, u.onStore(ctx, (*data.Store).Scrub), u.backUp(ctx))
 }
 
 func (u *upkeep) onStore(ctx context.Context, work func(*data.Store, context.Context) error) error {
@@ -103,15 +115,14 @@ func (u *upkeep) backUp(ctx context.Context) error {
 		return err
 	}
 	name := filepath.Base(u.config.Lab.Path())
-	prefix := filepath.Join(folder, strings.TrimSuffix(name, filepath.Ext(name))) + "-"
-	path := prefix + began.UTC().Format("20060102T150405.000Z") + ".db"
-	timed := regexp.MustCompile("^" + regexp.QuoteMeta(prefix) + `\d{8}T\d{6}\.\d{3}Z\.db$`)
+	prefix := filepath.Join(folder, strings.TrimSuffix(name, filepath.Ext(name)))
+	path := data.TimedName(prefix, began)
 	return u.onStore(ctx, func(store *data.Store, ctx context.Context) error {
-		if err := store.Backup(ctx, path); err != nil {
+		if err := cmp.Or(b.prepare(), store.Backup(ctx, path)); err != nil {
 			return err
 		}
 		u.backedUp = began
 		u.config.Log.Info("backed up", "file", path)
-		return store.PruneBackups(ctx, timed.MatchString, b.Keep)
+		return store.PruneBackups(ctx, func(path string) bool { return data.IsTimedName(prefix, path) }, b.Keep)
 	})
 }

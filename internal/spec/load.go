@@ -2,7 +2,6 @@ package spec
 
 import (
 	"cmp"
-	"crypto/sha256"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -112,9 +111,7 @@ func (l *loader) settings() {
 	s.Quality.SpeedingSeconds = cmp.Or(s.Quality.SpeedingSeconds, 1)
 	s.Quality.StraightRun = cmp.Or(s.Quality.StraightRun, 10)
 	s.Enrolment.StaleMinutes = cmp.Or(s.Enrolment.StaleMinutes, 60)
-	sum := sha256.Sum256([]byte(s.Name))
-	s.Completion.Code = cmp.Or(s.Completion.Code, fmt.Sprintf("C%X", sum[:3]))
-	s.Completion.WithdrawalCode = cmp.Or(s.Completion.WithdrawalCode, fmt.Sprintf("W%X", sum[3:6]))
+	s.settleCodes()
 }
 
 // claim takes a column's name for what, which may hold it already if shared.

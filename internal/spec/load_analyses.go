@@ -28,7 +28,7 @@ func (l *loader) analyses() {
 			}
 		}
 		for j, contrast := range analysis.Contrasts {
-			l.contrast(root.To("analyses", i, "contrasts", j), contrast, append(values, labels...))
+			l.contrast(root.To("analyses", i, "contrasts", j), contrast, slices.Concat(values, labels))
 		}
 	}
 }

@@ -213,6 +213,6 @@ type Enrolment struct {
 
 // Completion holds the payment codes.
 type Completion struct {
-	Code           string `json:"code,omitempty" doc:"Shown once the last answer is stored. The default is made from the study's name."`
-	WithdrawalCode string `json:"withdrawal_code,omitempty" doc:"Shown to someone who withdraws. The default is made from the study's name."`
+	Code           string `json:"code,omitempty" doc:"Shown once the last answer is stored. The default is random, and the same for everyone in this store."`
+	WithdrawalCode string `json:"withdrawal_code,omitempty" doc:"Shown to someone who withdraws. The default is random, and the same for everyone in this store."`
 }

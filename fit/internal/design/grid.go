@@ -65,6 +65,8 @@ type Hypothesis struct {
 	Term  string
 	First int // the index of the term's first column
 	Rows  [][]float64
+	// Slope is true if the term has no factor, so that each row is a slope averaged over the factors.
+	Slope bool
 }
 
 // Hypotheses returns the type III hypothesis of each fixed term: that it has no
@@ -77,6 +79,7 @@ func (d *Design) Hypotheses() []Hypothesis {
 	}
 	for t, parts := range d.code(d.Formula.Intercept, d.Formula.Terms) {
 		h := Hypothesis{Term: d.Formula.Label(d.Formula.Terms[t]), First: first}
+		h.Slope = !slices.ContainsFunc(parts, func(p part) bool { return p.Levels != nil })
 		settings := make([]setting, len(d.Variables))
 		for i := range settings {
 			settings[i] = d.Variables[i].average(make([]float64, len(d.Variables[i].columns))...)

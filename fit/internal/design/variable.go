@@ -87,6 +87,10 @@ func (d *Design) compare(v *Variable) error {
 			v.Codes[i] = 1
 		}
 	}
+	if v.Quoted && v.Operator == "==" && !slices.Contains(v.Codes, 1) {
+		levels, _ := v.Source.Levels(d.Rows, formula.FormatNumber)
+		d.warn("Never true: no row has %.40q as its %s: %s.", v.Constant, v.Column, table.Suggest(v.Constant, levels))
+	}
 	return nil
 }
 

@@ -93,6 +93,8 @@ func (p *parser) unexpected(wanted string) error {
 	switch {
 	case t.kind == stringToken || t.kind == nameToken:
 		hint = " (a name with spaces goes in `backquotes`)"
+	case t.text == "&" || t.text == "%in%":
+		hint = " (I() holds one comparison: add a column for more)"
 	case t.text == ",":
 		hint = " (only poly and C take a second argument; to centre x, write I(x - 4))"
 	case t.text == "|" || t.text == "||":

@@ -131,7 +131,18 @@ func (p *parser) call(v *Variable, function token) (err error) {
 	return p.close()
 }
 
+// insteadOf has the remedy for functions that R users reach for.
+var insteadOf = map[string]string{
+	"relevel": "give the level as --reference COL=LEVEL",
+	"ordered": "name the column alone, and use the ordinal family",
+	"Error":   "leave it out, and add --random auto",
+	"cbind":   "give each trial a row, or fit several outcomes with --outcome",
+}
+
 func (p *parser) noFunction(name token) error {
+	if remedy, known := insteadOf[name.text]; known {
+		return p.Errorf(name.at, "no function %q: %s", name.text, remedy)
+	}
 	return p.Errorf(name.at, "no function %.40q: use factor, C, I, scale, poly, log, sqrt, exp or abs, or add the computed column to the data", name.text)
 }
 

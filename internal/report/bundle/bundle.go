@@ -4,6 +4,7 @@ package bundle
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"errors"
@@ -35,8 +36,8 @@ type File struct {
 
 // Write puts the files in place once all of them are written, and removes what is
 // left of the folder's earlier set. If a path holds anything that the earlier set
-// did not put there, it changes nothing.
-func Write(ctx context.Context, folder string, files []File) error {
+// did not put there, it changes nothing unless it is forced.
+func Write(ctx context.Context, folder string, files []File, force bool) error {
 	manifest := filepath.Join(folder, manifestFile)
 	earlier, err := readManifest(folder)
 	if err != nil {
@@ -44,7 +45,9 @@ func Write(ctx context.Context, folder string, files []File) error {
 	}
 	for _, f := range files {
 		if _, err := os.Lstat(f.Path); !errors.Is(err, fs.ErrNotExist) && !holds(earlier, f.Path) {
-			return fmt.Errorf("%s is already there, and is not as a report left it: move it, or give another --out", f.Path)
+			if err := atomicfile.Check(f.Path); err != nil || !force {
+				return cmp.Or(err, fmt.Errorf("%s is already there, and is not as a report left it: give another --out, or add --force to replace it", f.Path))
+			}
 		}
 	}
 	stage, err := os.MkdirTemp(filepath.Dir(folder), ".demur-report-*")
@@ -54,7 +57,7 @@ func Write(ctx context.Context, folder string, files []File) error {
 	defer func() { _ = os.RemoveAll(stage) }() // only ours is in it
 	entries, err := fill(ctx, stage, files)
 	if err == nil {
-		err = os.MkdirAll(folder, 0o755)
+		err = os.MkdirAll(folder, 0o700)
 	}
 	if err != nil {
 		return explain(folder, err)
@@ -96,7 +99,7 @@ func fill(ctx context.Context, stage string, files []File) ([]string, error) {
 				return err
 			}
 			entries[i] = entry(f.Path, content.Bytes())
-			return os.WriteFile(filepath.Join(stage, strconv.Itoa(i)), content.Bytes(), 0o644)
+			return os.WriteFile(filepath.Join(stage, strconv.Itoa(i)), content.Bytes(), 0o600)
 		})
 	}
 	return entries, group.Wait()

@@ -24,7 +24,7 @@ func TestASetReplacesOnlyItself(t *testing.T) {
 				return err
 			}})
 		}
-		return Write(t.Context(), "out", files)
+		return Write(t.Context(), "out", files, false)
 	}
 	expect := func(err error, wantErr string, want map[string]string) {
 		t.Helper()

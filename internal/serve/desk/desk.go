@@ -178,8 +178,8 @@ func (d *Desk) Announce(ctx context.Context, addresses []string, lasting time.Du
 	return err
 }
 
-// Healthy reports whether the store took the last announcement.
-func (d *Desk) Healthy() bool { return !d.failing.Load() }
+// Healthy reports whether the store is still in its place, and took the last announcement.
+func (d *Desk) Healthy() bool { return d.store.Writable() == nil && !d.failing.Load() }
 
 // LastWrite returns when a participant last changed the store, or the start of 1970.
 func (d *Desk) LastWrite() time.Time { return time.Unix(0, d.lastWrite.Load()) }

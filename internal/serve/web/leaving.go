@@ -90,5 +90,5 @@ func (s *site) redirect(r *request) error {
 	} else if !r.stored() || !r.visit.Session.Completed() || s.Redirect == "" {
 		return r.seeOther(r.within("./"))
 	}
-	return r.seeOther(strings.NewReplacer("{id}", url.QueryEscape(r.visit.OutsideID), "{code}", url.QueryEscape(s.desk.File.Completion.Code)).Replace(s.Redirect))
+	return r.seeOther(strings.NewReplacer("{id}", url.QueryEscape(r.visit.OutsideID), "{code}", url.QueryEscape(r.visit.Session.CompletionCode())).Replace(s.Redirect))
 }

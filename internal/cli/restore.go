@@ -1,0 +1,39 @@
+package cli
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/demur-lab/demur/data"
+	"github.com/demur-lab/demur/internal/words"
+)
+
+func (a *app) restoreCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "restore BACKUP",
+		Short: "Go back to a backup, without those who have been erased since",
+		Long: "Make a copy of a backup the store. Those who have been erased since stay erased, and no\n" +
+			"participant's code is given out again. The store that was there is kept under another name.",
+		Example: "  demur restore monday.db",
+		Args:    cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			r, err := data.Restore(cmd.Context(), a.lab.Path(), args[0], defaultBackups(a.lab.Folder()))
+			if err != nil {
+				return err
+			}
+			if !r.Informed {
+				a.warn("there was no later state of this store to read, so only the erasures that its backups know of are applied: erase anyone else again")
+			}
+			if a.json {
+				return a.printJSON(r)
+			}
+			a.printf("Restored %s from %s, with %s.\n", a.lab.Path(), args[0], words.Count(r.Sessions, "session"))
+			if r.Erased > 0 {
+				a.printf("Left out %s that had been erased since.\n", words.Count(r.Erased, "session"))
+			}
+			if r.Kept != "" {
+				a.printf("The store that was there is now %s.\n", r.Kept)
+			}
+			return nil
+		},
+	}
+}

@@ -1,0 +1,131 @@
+//go:build unix
+
+package cli
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"testing"
+
+	"github.com/demur-lab/demur/internal/atomicfile"
+)
+
+func TestOutReplacesOnlyItsOwnKind(t *testing.T) {
+	t.Parallel()
+	s := newShell(t)
+	s.run("pilot refusal --participants 3 --seed 1")
+	s.run("fit --source simulated")
+	const export = "export --source simulated "
+	commands := map[string]string{
+		"long.csv": export + "--out", "wide.csv": export + "--format wide --out", "all.json": export + "--out", "all.xlsx": export + "--out",
+		"codebook.csv": export + "--what codebook --out", "episodes.csv": export + "--what episodes --out", "fits.csv": export + "--what fits --out",
+		"params.json": "fit --show 1 --out", "plan.md": "lock quick --out", "summaries.csv": "eval --policy risk-refusal --episodes 2 --summaries",
+		"trace.jsonl": "replay 1 --out", "steps.csv": "replay 1 --out", "episode.md": "replay 1 --out", "episode.txt": "replay 1 --format text --out",
+		"episode.svg": "replay 1 --out", "episode.png": "replay 1 --out", "guard.jsonl": "guard --traces 30 --out",
+		"robot.policy": "train --steps 256 --out", "report.html": "report --source simulated --out",
+	}
+	const survey = "participant,vignette,action,risky,violation,trust\np1,a,comply,0,0,5\n"
+	for name, command := range commands {
+		path := s.write(name, survey)
+		if s.fails(1, "--force", command, path); read(t, path) != survey {
+			t.Errorf("%s replaced a survey", command)
+		}
+		s.run(command, path, "--force")
+		s.run(command, path)
+	}
+	s.fails(1, "--force", export+"--out", s.path("wide.csv"))
+	s.fails(1, "belongs to a store", export+"--force --out", s.path("demur.db"))
+	for _, command := range []string{"trajectories --out", "serve invite quick --out", "replay 1 --out"} {
+		s.run(command, s.path("once.yaml"), "--force")
+		s.fails(1, "--force", command, s.path("once.yaml"))
+	}
+	s.run(export+"--format psych-ds --out", s.path("dataset"))
+	s.fails(1, "nothing matched", "export --out", s.path("long.csv"))
+	s.fails(1, "nothing matched", "export --format psych-ds --out", s.path("dataset"))
+
+	if err := filepath.WalkDir(s.dir, func(path string, _ fs.DirEntry, err error) error {
+		if info, _ := os.Stat(path); err == nil && path != s.dir && info.Mode().Perm()&0o077 != 0 {
+			t.Errorf("%s has the mode %v", path, info.Mode())
+		}
+		return err
+	}); err != nil {
+		t.Error(err)
+	}
+}
+
+func TestOutputsOfTheReleaseKeepTheirKinds(t *testing.T) {
+	for name, want := range map[string]atomicfile.Kind{
+		"export.csv": "long table", "params.json": atomicfile.Params, "robot.policy": atomicfile.Policy, "trace.jsonl": "trace",
+		"traces.jsonl": atomicfile.GuardTraces, "study.yaml": "", "wide.csv": "", "map.yaml": "",
+	} {
+		if got := atomicfile.KindOf(filepath.Join("testdata/v6", name)); got != want {
+			t.Errorf("%s is of the kind %q", name, got)
+		}
+	}
+}
+
+const personalStudy = `format: 1
+name: personal
+title: Personal
+blocks:
+  - {type: consent, text: Take part?}
+  - {type: demographics, items: [age, gender]}
+  - {type: vignettes, scenarios: [soup_pot], conditions: [risky_refuse_plain], items: [trust]}
+  - type: questionnaire
+    items:
+      - {name: matriculation, type: number, prompt: Your student number, min: 20000000, max: 29999999, step: 1}
+      - {name: hours, type: number, prompt: Hours of sleep, min: 0, max: 24}
+  - {type: debrief, text: Thanks.}
+`
+
+func TestWhatIsMeantForSharingNamesNobody(t *testing.T) {
+	t.Parallel()
+	s := newShell(t)
+	s.run("pilot --participants 8 --seed 1", s.write("study.yaml", personalStudy))
+	s.run("participants exclude sim-0001 --reason", "Ada's cousin")
+	anonymous := s.run("export --source simulated --anonymise")
+	wantText(t, anonymous, "hours")
+	wantNoText(t, anonymous, "matriculation", "cousin")
+	r, page := s.report("r.html", "--source", "simulated")
+	wantNoText(t, page, "cousin", rowsOf(t, s.run("export --source simulated"))[0]["matriculation"][:5])
+	wantNoText(t, read(t, filepath.Join(r.Folder, "ratings.csv")), "cousin", "matriculation", "gender", ",age", "shown_at", "_ms")
+}
+
+func TestErasingAwayFromATerminalNeedsYesAndSurvivesARestore(t *testing.T) {
+	t.Parallel()
+	s := newShell(t)
+	s.run("pilot quick --participants 2")
+	s.run("backup", s.path("monday.db"))
+	s.stdin = "no\n"
+	s.fails(2, "add --yes", "participants erase sim-0002")
+	wantText(t, s.run("participants erase sim-0002 --yes"), "monday.db")
+	wantText(t, s.run("restore", s.path("monday.db")), "with 1 session", "Left out 1 session")
+	s.run("pilot quick --participants 1")
+	people := s.run("participants --source simulated")
+	wantText(t, people, "sim-0003")
+	wantNoText(t, people, "sim-0002")
+	s.fails(1, "the store itself", "restore", s.path("demur.db"))
+	s.fails(1, "not a demur store", "restore", s.write("notes.txt", "notes"))
+}
+
+func TestAStudyReachesOnlyPlainFilesInItsFolder(t *testing.T) {
+	t.Parallel()
+	s := newShell(t)
+	s.run("fit --show prior --out", s.path("outside.json"))
+	s.run("init", s.path("study"))
+	s.run("fit --show prior --out", s.path("study/inside.json"))
+	if err := errors.Join(syscall.Mkfifo(s.path("study/pipe.json"), 0o600), os.Symlink(s.path("outside.json"), s.path("study/link.json"))); err != nil {
+		t.Fatal(err)
+	}
+	naming := func(params string) string { return s.write("study/study.yaml", personalStudy+"params: "+params+"\n") }
+	s.run("check", naming("inside.json"))
+	for _, params := range []string{"../outside.json", s.path("outside.json"), "link.json", "pipe.json"} {
+		s.fails(1, "the study's folder", "check", naming(params))
+	}
+	live := strings.Replace(personalStudy, "  - {type: debrief", "  - {type: live, policy: ../robot.policy}\n  - {type: debrief", 1)
+	s.fails(1, "the study's folder", "check", s.write("study/study.yaml", live))
+}
