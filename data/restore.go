@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"net/url"
 	"os"
 	"path/filepath"
 	"slices"
@@ -75,6 +76,17 @@ func looking(ctx context.Context, path string, use func(*Store) error) error {
 	return errors.Join(use(s), s.Close())
 }
 
+// openElsewhere tells a server that runs from one that was killed: whatever has a store open holds a shared lock on it.
+func openElsewhere(ctx context.Context, path string) bool {
+	db, err := openFile(path, url.Values{"mode": {"rw"}, "_pragma": {"locking_mode(EXCLUSIVE)"}})
+	if err != nil {
+		return true
+	}
+	defer func() { _ = db.Close() }() // only read
+	var version int
+	return db.QueryRowContext(ctx, "PRAGMA user_version").Scan(&version) != nil
+}
+
 // catchUp takes on what later copies of the same store know, the one at the path last.
 func (s *Store) catchUp(ctx context.Context, r *Restored, path string, folders []string) error {
 	var copies []string
@@ -100,7 +112,7 @@ func (s *Store) catchUp(ctx context.Context, r *Restored, path string, folders [
 		}) != nil {
 			continue // a damaged store is just what a backup is for
 		}
-		if file == path && served != nil {
+		if file == path && served != nil && openElsewhere(ctx, path) {
 			return fmt.Errorf("%s is being served: stop that server first, and try again", path)
 		}
 		if !later.sameStore(own) {

@@ -93,10 +93,11 @@ type remote struct {
 	screen   string
 }
 
-func newCrowd(s *server, size int) (crowd []*remote) {
+// newCrowd sends every nth person by browser, and the rest by SSH.
+func newCrowd(s *server, size, nth int) (crowd []*remote) {
 	for i := range size {
 		p := &remote{id: fmt.Sprint("p", i), server: s, asked: map[string]int{}}
-		if crowd = append(crowd, p); i%2 == 0 {
+		if crowd = append(crowd, p); i%nth == 0 {
 			p.browser = servetest.NewBrowser(s.HTTP)
 		}
 		s.sh.t.Cleanup(p.hangUp)
@@ -222,23 +223,33 @@ func checkCrowd(sh *shell, crowd []*remote) (answers int) {
 	var verdict string
 	var sessions, fewest, most, lists int
 	must(t, db.QueryRow("PRAGMA integrity_check").Scan(&verdict))
-	must(t, db.QueryRow("SELECT sum(n), min(n), max(n), count(*) FROM (SELECT count(*) n FROM sessions GROUP BY list)").Scan(&sessions, &fewest, &most, &lists))
+	must(t, db.QueryRow("SELECT sum(n), min(n), max(n), count(*) FROM (SELECT count(*) n FROM sessions WHERE source = 'human' GROUP BY list)").Scan(&sessions, &fewest, &most, &lists))
 	var status struct{ Lists []int }
 	must(t, json.Unmarshal([]byte(sh.run("participants status crowd.yaml --json")), &status))
 	if verdict != "ok" || sessions != len(crowd) || most-fewest > 1 || lists != min(sessions, len(status.Lists)) {
 		t.Errorf("integrity %q; %d sessions of %d people, with %d to %d on each of %d lists", verdict, sessions, len(crowd), fewest, most, lists)
 	}
 	for _, p := range crowd {
-		var confirmed, drafted string
-		must(t, db.QueryRow(`SELECT (SELECT coalesce(group_concat(value, ''), '') FROM answers WHERE session_id = s.id AND item != 'consent'),
-			(SELECT coalesce(group_concat(value ->> 'value', ''), '') FROM json_each(draft, '$.answers') WHERE value ->> 'item' != 'consent')
-			FROM sessions s JOIN identities ON session_id = s.id WHERE outside_id = ?`, p.id).Scan(&confirmed, &drafted))
-		if want := strings.Join(p.given[:p.acknowledged], ""); confirmed+drafted != want || want == "" {
-			t.Errorf("%s has\n%s, want\n%s", p.id, confirmed+drafted, want)
+		if got, want := storedAnswers(t, db, p.id), p.taken(); got != want || want == "" {
+			t.Errorf("%s has\n%s, want\n%s", p.id, got, want)
 		}
 		answers += p.acknowledged
 	}
 	return answers
+}
+
+func (p *remote) taken() string { return strings.Join(p.given[:p.acknowledged], "") }
+
+// storedAnswers returns a person's confirmed answers, and then those of the page in hand.
+func storedAnswers(t testing.TB, db *sql.DB, id string) string {
+	var confirmed, drafted string
+	err := db.QueryRow(`SELECT (SELECT coalesce(group_concat(value, ''), '') FROM answers WHERE session_id = s.id AND item != 'consent'),
+		(SELECT coalesce(group_concat(value ->> 'value', ''), '') FROM json_each(draft, '$.answers') WHERE value ->> 'item' != 'consent')
+		FROM sessions s JOIN identities ON session_id = s.id WHERE outside_id = ?`, id).Scan(&confirmed, &drafted)
+	if !errors.Is(err, sql.ErrNoRows) {
+		must(t, err)
+	}
+	return confirmed + drafted
 }
 
 func crowdShell(t testing.TB, stories int) *shell {

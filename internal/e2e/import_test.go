@@ -4,6 +4,7 @@ package e2e
 
 import (
 	"bufio"
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"os"
@@ -38,22 +39,27 @@ func TestTheGuidedImport(t *testing.T) {
 	}
 }
 
+func writeLargeTable(t testing.TB, path string, rows, each int) {
+	random := rand.New(rand.NewPCG(1, 1))
+	file, err := os.Create(path)
+	must(t, err)
+	out := bufio.NewWriter(file)
+	_, _ = out.WriteString("participant,vignette,action,risky,violation,appropriateness,safety,trust,empathy,blame,risk,valence,arousal")
+	for row := range rows {
+		_, _ = fmt.Fprintf(out, "\np%d,story%d,refuse_empathic,%d,0", row/each, row%20, row%2)
+		for range 8 {
+			_, _ = fmt.Fprint(out, ",", 1+random.IntN(7))
+		}
+	}
+	must(t, errors.Join(out.Flush(), file.Close()))
+}
+
 // BenchmarkImport brings in a million rows. Its peer is the sqlite3 shell, which checks nothing.
 func BenchmarkImport(b *testing.B) {
 	for _, each := range []int{20, 1} {
 		b.Run(fmt.Sprint(each, "_rows_each"), func(b *testing.B) {
-			sh, random := newShell(b), rand.New(rand.NewPCG(1, 1))
-			file, err := os.Create(sh.path("large.csv"))
-			must(b, err)
-			out := bufio.NewWriter(file)
-			_, _ = out.WriteString("participant,vignette,action,risky,violation,appropriateness,safety,trust,empathy,blame,risk,valence,arousal")
-			for row := range 1_000_000 {
-				_, _ = fmt.Fprintf(out, "\np%d,story%d,refuse_empathic,%d,0", row/each, row%20, row%2)
-				for range 8 {
-					_, _ = fmt.Fprint(out, ",", 1+random.IntN(7))
-				}
-			}
-			must(b, out.Flush())
+			sh := newShell(b)
+			writeLargeTable(b, sh.path("large.csv"), 1_000_000, each)
 			for run := 0; b.Loop(); run++ {
 				cmd := sh.command(b.Context(), fmt.Sprint("import large.csv --db store", run))
 				must(b, cmd.Run())
@@ -62,7 +68,7 @@ func BenchmarkImport(b *testing.B) {
 				}
 			}
 			began := time.Now()
-			if exec.CommandContext(b.Context(), "sqlite3", sh.path("peer.db"), ".import --csv "+file.Name()+" ratings").Run() == nil {
+			if exec.CommandContext(b.Context(), "sqlite3", sh.path("peer.db"), ".import --csv "+sh.path("large.csv")+" ratings").Run() == nil {
 				b.ReportMetric(b.Elapsed().Seconds()/float64(b.N)/time.Since(began).Seconds(), "x-sqlite3")
 			}
 		})

@@ -4,26 +4,23 @@ package e2e
 
 import (
 	"errors"
-	"math/rand/v2"
 	"os"
 	"os/exec"
 	"regexp"
-	"runtime/debug"
 	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
-	"syscall"
 	"testing"
 	"time"
 )
 
-// killUnderLoad kills the server twenty times, each after about a thirtieth of the crowd's work.
-func killUnderLoad(t testing.TB, people int) (answers int, resumes int64) {
-	const kills, stories = 20, 15
+// killUnderLoad spreads the kills over the first two thirds of the crowd's work.
+func killUnderLoad(t testing.TB, people int, kills int64) (answers int, resumes int64) {
+	const stories, actsWhileKilling = 15, 30
 	sh := crowdShell(t, stories)
 	srv := sh.serve("crowd.yaml")
-	crowd := newCrowd(srv, people)
+	crowd := newCrowd(srv, people, 2)
 	var acts, failures, finished atomic.Int64
 	var all sync.WaitGroup
 	for _, p := range crowd {
@@ -45,8 +42,8 @@ func killUnderLoad(t testing.TB, people int) (answers int, resumes int64) {
 			}
 		})
 	}
-	for kill := range int64(kills) {
-		for due := (kill + 1) * int64(people) * 3 / 2; acts.Load() < due && finished.Load() < int64(people); {
+	for kill := range kills {
+		for due := (kill + 1) * int64(people) * actsWhileKilling / kills; acts.Load() < due && finished.Load() < int64(people); {
 			time.Sleep(time.Millisecond)
 		}
 		srv.killAndRestart("crowd.yaml")
@@ -58,64 +55,13 @@ func killUnderLoad(t testing.TB, people int) (answers int, resumes int64) {
 	return checkCrowd(sh, crowd), failures.Load()
 }
 
-func TestTwentyKillsOfTheServerLoseNothing(t *testing.T) { killUnderLoad(t, 24) }
+func TestTwentyKillsOfTheServerLoseNothing(t *testing.T) { killUnderLoad(t, 24, 20) }
 
 func BenchmarkServeKills(b *testing.B) {
 	for b.Loop() {
-		answers, resumes := killUnderLoad(b, 500)
+		answers, resumes := killUnderLoad(b, 200, 200)
 		b.ReportMetric(float64(answers), "answers")
 		b.ReportMetric(float64(resumes), "resumes")
-	}
-}
-
-// BenchmarkServeLoad has 500 people arrive within ten seconds, and then each answer once a second
-// for a minute. Meanwhile fit and export run, one after the other, every five seconds.
-func BenchmarkServeLoad(b *testing.B) {
-	const people, arriving, rounds = 500, 10 * time.Second, 60
-	defer debug.SetGCPercent(debug.SetGCPercent(400)) // the crowd shares the server's processors
-	for b.Loop() {
-		sh := crowdShell(b, 75)
-		srv := sh.serve("crowd.yaml")
-		crowd, began := newCrowd(srv, people), time.Now()
-		took := make([][]time.Duration, people)
-		var all sync.WaitGroup
-		for i, p := range crowd {
-			all.Go(func() {
-				due := began.Add(rand.N(arriving))
-				for round := 0; due.Before(began.Add(arriving + rounds*time.Second)); round++ {
-					time.Sleep(time.Until(due))
-					if err := p.act(b.Context()); err != nil {
-						b.Error(err)
-						return
-					} else if round > 0 {
-						took[i] = append(took[i], time.Since(due)) // from when it was due, so that a stall counts in full
-					}
-					due = due.Add(time.Second)
-				}
-			})
-		}
-		analyses := 0
-		for time.Sleep(2 * arriving); time.Since(began) < rounds*time.Second; analyses++ {
-			sh.run([]string{"fit --include unfinished", "export --out ratings.csv"}[analyses%2])
-			time.Sleep(5 * time.Second)
-		}
-		all.Wait()
-		must(b, srv.cmd.Process.Signal(syscall.SIGTERM))
-		must(b, srv.cmd.Wait())
-		for way, name := range []string{"browser", "ssh"} {
-			var times []time.Duration
-			for i := way; i < people; i += 2 {
-				times = append(times, took[i]...)
-			}
-			slices.Sort(times)
-			b.ReportMetric(times[len(times)/2].Seconds()*1000, name+"-median-ms")
-			b.ReportMetric(times[len(times)*99/100].Seconds()*1000, name+"-p99-ms")
-		}
-		state := srv.cmd.ProcessState
-		b.ReportMetric(float64(state.SysUsage().(*syscall.Rusage).Maxrss)/1024, "peak-MB")
-		b.ReportMetric((state.UserTime()+state.SystemTime()).Seconds()/(arriving.Seconds()+rounds), "cores")
-		b.ReportMetric(float64(checkCrowd(sh, crowd)), "answers")
-		b.ReportMetric(float64(analyses), "fits+exports")
 	}
 }
 

@@ -45,9 +45,9 @@ type Limits struct {
 
 // DefaultLimits let a full lecture hall behind one address begin at once, and answer every second.
 func DefaultLimits() Limits {
-	joins := limit.Rate{Burst: 1000, PerSecond: 10.0 / 60}
+	joins := limit.Rate{Burst: 2500, PerSecond: 10.0 / 60}
 	return Limits{
-		Web:     limit.Limits{Connections: 8192, PerAddress: 2048, Requests: limit.Rate{Burst: 3000, PerSecond: 1200}, Joins: joins},
+		Web:     limit.Limits{Connections: 8192, PerAddress: 4096, Requests: limit.Rate{Burst: 7500, PerSecond: 3000}, Joins: joins},
 		SSH:     limit.Limits{Connections: 2048, PerAddress: 1024, Requests: limit.Rate{Burst: 1500, PerSecond: 50}, Joins: joins},
 		Request: 30 * time.Second, Handshake: 2 * time.Minute, Idle: 30 * time.Minute,
 	}
