@@ -82,7 +82,7 @@ func (s *served) awaitWholeFile() {
 
 // crash leaves the files as a kill would, with the last two people only in the log.
 func (s *served) crash(name string) {
-	s.endWatch()
+	_ = s.endWatch() // nothing is lost yet
 	s.fold(s.t.Context(), "TRUNCATE")
 	s.take(2)
 	s.copy("demur.db", name)

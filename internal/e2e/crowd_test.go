@@ -46,16 +46,16 @@ type server struct {
 	HTTP, SSH string
 }
 
-func (s *shell) serve(study string) *server {
+func (s *shell) serve() *server {
 	srv := &server{sh: s}
-	srv.start(study + " --http 0 --ssh 0")
+	srv.start("--http 0 --ssh 0")
 	s.t.Cleanup(func() { _ = srv.cmd.Wait() }) // the end of the test's context kills it
 	return srv
 }
 
 func (s *server) start(args string) {
 	t := s.sh.t
-	s.cmd = s.sh.command(t.Context(), "serve --json "+args)
+	s.cmd = s.sh.command(t.Context(), "serve crowd.yaml --json "+args)
 	out, err := s.cmd.StdoutPipe()
 	must(t, errors.Join(err, s.cmd.Start()))
 	var said struct{ HTTP, SSH string }
@@ -69,10 +69,10 @@ func port(address string) string {
 	return strings.Trim(address[strings.LastIndex(address, ":"):], ":/")
 }
 
-func (s *server) killAndRestart(study string) {
+func (s *server) killAndRestart() {
 	must(s.sh.t, s.cmd.Process.Kill())
 	_ = s.cmd.Wait() // it was killed
-	s.start(fmt.Sprint(study, " --http ", port(s.HTTP), " --ssh ", port(s.SSH)))
+	s.start(fmt.Sprint("--http ", port(s.HTTP), " --ssh ", port(s.SSH)))
 }
 
 // remote is one participant in a crowd, who remembers what the server has acknowledged.

@@ -44,7 +44,7 @@ func (l load) run(b *testing.B) {
 	const shortest = time.Minute
 	sh := crowdShell(b, 150)
 	writeLargeTable(b, sh.path("large.csv"), 600_000, 20)
-	srv := sh.serve("crowd.yaml")
+	srv := sh.serve()
 	crowd, began := newCrowd(srv, l.people, l.inBrowser), time.Now()
 	took := make([][]time.Duration, l.people)
 	var all sync.WaitGroup

@@ -19,7 +19,7 @@ import (
 func killUnderLoad(t testing.TB, people int, kills int64) (answers int, resumes int64) {
 	const stories, actsWhileKilling = 15, 30
 	sh := crowdShell(t, stories)
-	srv := sh.serve("crowd.yaml")
+	srv := sh.serve()
 	crowd := newCrowd(srv, people, 2)
 	var acts, failures, finished atomic.Int64
 	var all sync.WaitGroup
@@ -46,7 +46,7 @@ func killUnderLoad(t testing.TB, people int, kills int64) (answers int, resumes 
 		for due := (kill + 1) * int64(people) * actsWhileKilling / kills; acts.Load() < due && finished.Load() < int64(people); {
 			time.Sleep(time.Millisecond)
 		}
-		srv.killAndRestart("crowd.yaml")
+		srv.killAndRestart()
 	}
 	if all.Wait(); failures.Load() < int64(people) {
 		t.Errorf("only %d sittings were cut off, which tests too little", failures.Load())
@@ -80,7 +80,7 @@ func (s *server) sshCommand(user string, options ...string) *exec.Cmd {
 
 func TestAWholeStudyWithTheRealSSH(t *testing.T) {
 	sh := crowdShell(t, 3)
-	srv := sh.serve("crowd.yaml")
+	srv := sh.serve()
 	term := sh.start(size{80, 24}, srv.sshCommand("id=P01"))
 	key := regexp.MustCompile(`key-\w+`).FindString(term.see("Do you agree", "To come back").text)
 	term.press("1"+enter+"45"+enter+"6").see("Step 1 of 6", "✓")
@@ -100,7 +100,7 @@ func TestAWholeStudyWithTheRealSSH(t *testing.T) {
 	}
 	sh.run("serve open")
 
-	srv.killAndRestart("crowd.yaml")
+	srv.killAndRestart()
 	term.exit()
 	term = sh.start(size{100, 30}, srv.sshCommand(key))
 	term.see("Step 2 of 6")

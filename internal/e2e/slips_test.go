@@ -71,7 +71,7 @@ func TestSlipsWithFilesLoseNoAcknowledgedAnswer(t *testing.T) {
 	var everyone []*remote
 	// Each slip comes twice: before an orderly stop, and before a kill.
 	for round, which := range random.Perm(2 * len(slips)) {
-		srv := sh.serve("crowd.yaml")
+		srv := sh.serve()
 		var acts atomic.Int64
 		var all sync.WaitGroup
 		for _, p := range newCrowd(srv, people, 1) {

@@ -112,7 +112,7 @@ const homing, mostHoming = 8, 1000
 func (a *Analysis) home(ctx context.Context, c curve) error {
 	usable := withSE(a.Points)
 	first := a.enrol(c.shaped(usable).scaled(usable).people(a.Target))
-	if _, most := a.People(); first != nil && *first <= min(most, 2*usable[len(usable)-1].Participants) && len(a.Options.Participants) == 0 {
+	if _, most := a.People(); first != nil && *first <= min(most, 2*usable[len(usable)-1].Participants) && len(a.Participants) == 0 {
 		studies := min(homing*a.Simulations, max(a.Simulations, mostHoming))
 		near, err := simulate(ctx, a.Run, []arm{{a.Setup, *first}}, studies, a.Alpha)
 		if err != nil {

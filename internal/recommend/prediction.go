@@ -136,7 +136,8 @@ const fewestParticipants, mostParticipants = 30, 400
 // Hill 2007, §20.3). The lead of a winner is inflated by luck, so d is taken as 3/4 of the predicted one.
 func sizeFor(p Prediction) (participants int, note string) {
 	const separation, discount = 2.8, 0.75
-	needed := math.Ceil(math.Pow(separation/(discount*p.clarity), 2))
+	shortfall := separation / (discount * p.clarity)
+	needed := math.Ceil(shortfall * shortfall)
 	if !(p.clarity > 0 && needed <= mostParticipants) {
 		return mostParticipants, "The robots differ so little that even this many will probably not tell them apart."
 	}
