@@ -128,7 +128,10 @@ func (s *Store) copyInto(ctx context.Context, db *sql.DB, partial, path string) 
 	if c := code(err); c == sqlite3.SQLITE_FULL || c == sqlite3.SQLITE_IOERR {
 		err = fmt.Errorf("cannot write %s, and no part of it was kept: check that its disk is not full", path)
 	}
-	return s.explain(errors.Join(ctx.Err(), err, restoring, connection.Close()))
+	if err = s.explain(errors.Join(ctx.Err(), err, restoring, connection.Close())); err != nil {
+		return err
+	}
+	return markAfresh(ctx, partial)
 }
 
 // peek scans one row from a file that nobody is writing to, and changes nothing.

@@ -79,8 +79,8 @@ func (s *Store) Erasures(ctx context.Context) (log []Erasure, err error) {
 func (t *tx) erase(session int64, withdrew bool) {
 	e := erasureRow{session: session, withdrew: withdrew, erased: stamp(t.now)}
 	var id, rows string
-	if !t.get(`SELECT name, s.source, coalesce(outside_id, ''), coalesce(rows_digest, '') FROM sessions s JOIN studies ON studies.id = study_id
-		LEFT JOIN identities ON session_id = s.id WHERE s.id = ?`, session).into(&e.study, &e.source, &id, &rows) {
+	if !t.get(`SELECT name, s.source, s.started_at, coalesce(outside_id, ''), coalesce(rows_digest, '') FROM sessions s JOIN studies ON studies.id = study_id
+		LEFT JOIN identities ON session_id = s.id WHERE s.id = ?`, session).into(&e.study, &e.source, &e.started, &id, &rows) {
 		return
 	}
 	if secret := t.secret(); id != "" {
@@ -91,8 +91,8 @@ func (t *tx) erase(session int64, withdrew bool) {
 }
 
 func (t *tx) noteErasure(e erasureRow, scrubbed bool) {
-	t.exec("INSERT INTO erasures (session_id, study, source, withdrew, erased_at, scrubbed, in_study, with_rows) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-		e.session, e.study, e.source, e.withdrew, e.erased, scrubbed, e.inStudy, e.withRows)
+	t.exec("INSERT INTO erasures (session_id, study, source, withdrew, erased_at, scrubbed, in_study, with_rows, started_at) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+		e.session, e.study, e.source, e.withdrew, e.erased, scrubbed, e.inStudy, e.withRows, e.started)
 }
 
 // deleteSession takes its identity, pages and episodes with it.

@@ -4,8 +4,10 @@ import (
 	"bytes"
 	"context"
 	"encoding/binary"
+	"errors"
 	"fmt"
 	"io"
+	"net/url"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -23,6 +25,19 @@ var markPattern = regexp.MustCompile(`demur-mark:([0-9A-F]{16})([0-9A-F]{16})`)
 
 func (t *tx) mark(path string) {
 	t.exec("UPDATE store SET ticks = ticks + 1, mark = 'demur-mark:' || hex(randomblob(8)) || substr(mark, 12, 16), path = ?", path)
+}
+
+// markAfresh keeps a copy, whose pages are laid out anew, from taking the store's log for its own.
+func markAfresh(ctx context.Context, file string) error {
+	db, err := openFile(file, url.Values{"mode": {"rw"}, "_pragma": {"journal_mode(OFF)"}})
+	if err != nil {
+		return err
+	}
+	var version int
+	if err = db.QueryRowContext(ctx, "PRAGMA user_version").Scan(&version); err == nil && version >= firstSafekept {
+		_, err = db.ExecContext(ctx, "UPDATE store SET mark = 'demur-mark:' || hex(randomblob(16))")
+	}
+	return errors.Join(err, db.Close())
 }
 
 // fileState is what a store's file says of itself, without its log.
@@ -112,8 +127,39 @@ func (s *Store) settleLog(ctx context.Context, fresh, canWrite bool) error {
 	if left == "" {
 		return nil
 	}
-	if !canWrite || os.Rename(left, s.file+logSuffix) != nil {
+	if !canWrite || s.shareWithTwins(left) != nil || os.Rename(left, s.file+logSuffix) != nil {
 		return fmt.Errorf("the newest answers of %s are in the log that it left behind: move %s to %s", s.path, left, s.file+logSuffix)
+	}
+	return nil
+}
+
+// shareWithTwins copies a stranded log to each file near it that is the same as this one,
+// since nothing says which of them is the store and which a copy.
+func (s *Store) shareWithTwins(log string) error {
+	own, err := os.Stat(s.file)
+	if err != nil {
+		return err
+	}
+	for _, folder := range []string{filepath.Dir(log), filepath.Dir(s.file)} {
+		entries, _ := os.ReadDir(folder) // a folder may be closed to listing
+		for _, entry := range entries {
+			twin := filepath.Join(folder, entry.Name())
+			info, err := entry.Info()
+			if err != nil || !info.Mode().IsRegular() || info.Size() != own.Size() || os.SameFile(info, own) || hasContent(twin+logSuffix) {
+				continue
+			}
+			ours, oursErr := os.ReadFile(s.file)
+			if theirs, err := os.ReadFile(twin); errors.Join(err, oursErr) != nil || !bytes.Equal(ours, theirs) {
+				continue
+			}
+			content, err := os.ReadFile(log)
+			if err == nil {
+				err = os.WriteFile(twin+logSuffix, content, 0o600)
+			}
+			if err != nil {
+				return err
+			}
+		}
 	}
 	return nil
 }

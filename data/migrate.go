@@ -5,6 +5,7 @@ import (
 	"embed"
 	"errors"
 	"fmt"
+	"os"
 
 	sqlite3 "modernc.org/sqlite/lib"
 )
@@ -72,7 +73,9 @@ func (s *Store) migrate(ctx context.Context, scripts []string) error {
 		return err
 	})
 	if err == nil && version < len(scripts) {
-		err = s.upgrade(ctx, scripts)
+		if err = s.upgrade(ctx, scripts); err == nil && version < firstSafekept {
+			s.hideFromStrangers()
+		}
 		// Someone whose disk is full, or whose store is an archive, must still get their data out.
 		if version > 0 && (s.writer == nil || errors.Is(err, errFull)) {
 			if s.writer != nil {
@@ -93,6 +96,18 @@ func (s *Store) migrate(ctx context.Context, scripts []string) error {
 		_, err = s.writer.ExecContext(ctx, eagerTimeout)
 	}
 	return err
+}
+
+// firstSafekept is the first version whose stores have marks, and were made for their owner alone.
+const firstSafekept = 8
+
+// hideFromStrangers leaves the group's rights, since a lab may share a store through them.
+func (s *Store) hideFromStrangers() {
+	for _, suffix := range []string{"", logSuffix, "-shm"} {
+		if info, err := os.Stat(s.file + suffix); err == nil {
+			_ = os.Chmod(s.file+suffix, info.Mode().Perm()&^0o007) // it may be someone else's
+		}
+	}
 }
 
 func (s *Store) upgrade(ctx context.Context, scripts []string) error {

@@ -18,6 +18,8 @@ type Restored struct {
 	// Sessions counts those in the restored store, and Erased those of the backup that were taken out again.
 	Sessions int `json:"sessions"`
 	Erased   int `json:"erased"`
+	// Later counts the sessions of the store that was there which the backup lacks.
+	Later int `json:"later"`
 	// Kept is where the store that was there went, if there was one.
 	Kept string `json:"kept,omitempty"`
 	// Informed is true if that store could be read, so that every erasure is known.
@@ -63,6 +65,9 @@ func Restore(ctx context.Context, path, backup string, folders ...string) (r Res
 			return r, err
 		}
 	}
+	if r.Kept != "" && !hasContent(r.Kept) {
+		r.Kept += logSuffix // only the log was left
+	}
 	_ = os.Remove(path + "-shm") // it is only an index of the log
 	return r, os.Rename(made, path)
 }
@@ -102,6 +107,7 @@ func (s *Store) catchUp(ctx context.Context, r *Restored, path string, folders [
 	if err != nil {
 		return err
 	}
+	var replacedSessions int
 	for _, file := range append(copies, path) {
 		var later history
 		var served []string
@@ -118,6 +124,9 @@ func (s *Store) catchUp(ctx context.Context, r *Restored, path string, folders [
 		if !later.sameStore(own) {
 			continue
 		}
+		if file == path {
+			replacedSessions = later.sessions
+		}
 		erased, err := s.adopt(ctx, later)
 		if r.Erased, r.Informed = r.Erased+erased, r.Informed || file == path; err != nil {
 			return err
@@ -126,6 +135,7 @@ func (s *Store) catchUp(ctx context.Context, r *Restored, path string, folders [
 	if err := s.write(ctx, func(t *tx) error {
 		t.script("DELETE FROM servers")
 		t.get("SELECT count(*) FROM sessions").into(&r.Sessions)
+		r.Later = max(0, replacedSessions-r.Sessions)
 		if r.Kept != "" {
 			t.noteBackup(r.Kept, t.lastSession(), 0)
 		}
@@ -143,14 +153,15 @@ type history struct {
 	// versions holds each study version's hash with the time at which it was stored.
 	versions    []string
 	erasures    []erasureRow
+	sessions    int
 	lastSession int64
 	backups     []backupRow
 }
 
 type erasureRow struct {
-	session                                  int64
-	study, source, erased, inStudy, withRows string
-	withdrew                                 bool
+	session                                           int64
+	study, source, started, erased, inStudy, withRows string
+	withdrew                                          bool
 }
 
 type backupRow struct {
@@ -165,9 +176,10 @@ func (s *Store) history(ctx context.Context) (h history, err error) {
 		var b backupRow
 		t.get("SELECT secret, ticks FROM store").into(&h.secret, &h.ticks)
 		t.get("SELECT hash || created_at FROM studies").each(func() { h.versions = append(h.versions, version) }, &version)
-		t.get("SELECT session_id, study, source, erased_at, in_study, with_rows, withdrew FROM erasures ORDER BY id").
-			each(func() { h.erasures = append(h.erasures, e) }, &e.session, &e.study, &e.source, &e.erased, &e.inStudy, &e.withRows, &e.withdrew)
+		t.get("SELECT session_id, study, source, started_at, erased_at, in_study, with_rows, withdrew FROM erasures ORDER BY id").
+			each(func() { h.erasures = append(h.erasures, e) }, &e.session, &e.study, &e.source, &e.started, &e.erased, &e.inStudy, &e.withRows, &e.withdrew)
 		t.get("SELECT path, last_session FROM backups ORDER BY id").each(func() { h.backups = append(h.backups, b) }, &b.path, &b.lastSession)
+		t.get("SELECT count(*) FROM sessions").into(&h.sessions)
 		h.lastSession = t.lastSession()
 		return nil
 	})
@@ -185,8 +197,8 @@ func (s *Store) adopt(ctx context.Context, later history) (erased int, err error
 		for _, e := range later.erasures {
 			var known, held bool
 			t.get(`SELECT EXISTS (SELECT 1 FROM erasures WHERE session_id = ?1 AND erased_at = ?4), EXISTS (SELECT 1 FROM sessions s
-				JOIN studies ON studies.id = study_id WHERE s.id = ?1 AND name = ?2 AND source = ?3 AND started_at <= ?4)`,
-				e.session, e.study, e.source, e.erased).into(&known, &held)
+				JOIN studies ON studies.id = study_id WHERE s.id = ?1 AND name = ?2 AND source = ?3 AND started_at <= ?4 AND ?5 IN ('', started_at))`,
+				e.session, e.study, e.source, e.erased, e.started).into(&known, &held)
 			if !known {
 				t.noteErasure(e, !held)
 			}
@@ -197,6 +209,7 @@ func (s *Store) adopt(ctx context.Context, later history) (erased int, err error
 		}
 		// A copy that has just been upgraded has a secret that nothing has used.
 		if later.ticks > 0 {
+			s.watch.rekeyed.Store(true)
 			t.exec("UPDATE store SET secret = ?", later.secret)
 		}
 		t.script("INSERT INTO sqlite_sequence SELECT 'sessions', 0 WHERE NOT EXISTS (SELECT 1 FROM sqlite_sequence WHERE name = 'sessions')")
@@ -210,50 +223,4 @@ func (s *Store) adopt(ctx context.Context, later history) (erased int, err error
 		return nil
 	})
 	return erased, err
-}
-
-// eraseInBackups takes the erasures to the copies that demur made unasked. One that someone
-// made by name is theirs to deal with.
-func (s *Store) eraseInBackups(ctx context.Context) error {
-	var behind []string
-	var last int64
-	if err := s.read(ctx, func(t *tx) error {
-		var path string
-		t.get("SELECT coalesce(max(id), 0) FROM erasures").into(&last)
-		t.get("SELECT DISTINCT path FROM backups WHERE last_erasure < ?", last).each(func() {
-			if timedName.MatchString(path) && path != s.file && hasContent(path) && writable(path) {
-				behind = append(behind, path)
-			}
-		}, &path)
-		return nil
-	}); err != nil || behind == nil {
-		return err
-	}
-	own, err := s.history(ctx)
-	if err != nil {
-		return err
-	}
-	for _, path := range behind {
-		// One that cannot be opened stays on the list of those that may hold someone.
-		backup, err := Open(ctx, path)
-		if err != nil {
-			continue
-		}
-		theirs, err := backup.history(ctx)
-		if err == nil && theirs.sameStore(own) {
-			if _, err = backup.adopt(ctx, own); err == nil {
-				err = backup.scrubErasures(ctx)
-			}
-		}
-		if err = errors.Join(err, backup.Close()); err != nil {
-			return fmt.Errorf("the backup %s: %w", path, err)
-		}
-		if err := s.write(ctx, func(t *tx) error {
-			t.exec("UPDATE backups SET last_erasure = ? WHERE path = ?", last, path)
-			return nil
-		}); err != nil {
-			return err
-		}
-	}
-	return nil
 }

@@ -25,7 +25,10 @@ func (s *Store) scrubErasures(ctx context.Context) error {
 	}); err != nil || due == 0 {
 		return err
 	}
-	if err := s.write(ctx, (*tx).dropPopulationRows); err != nil {
+	if err := s.write(ctx, func(t *tx) error {
+		t.noteStrayCopies(ctx, s.file)
+		return t.dropPopulationRows()
+	}); err != nil {
 		return err
 	}
 	if err := s.wipe(ctx); err != nil {

@@ -56,6 +56,9 @@ func (s *Store) commit(ctx context.Context, work func(*tx) error) error {
 		if lost := s.watch.lost.Load(); lost != nil {
 			return lost
 		}
+		if s.watch.commits.Load() == 0 {
+			t.followMove(ctx, s.file)
+		}
 		err := work(t)
 		if err == nil {
 			t.mark(s.file)

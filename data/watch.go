@@ -26,6 +26,8 @@ type watch struct {
 	file, log fs.FileInfo
 	folded    fileState
 
+	// rekeyed is set once this process has itself changed the store's secret.
+	rekeyed atomic.Bool
 	commits atomic.Int64
 	lost    atomic.Pointer[lostError]
 
@@ -45,11 +47,11 @@ type lostError struct {
 func (e *lostError) Unwrap() error { return ErrLost }
 
 func (e *lostError) Error() string {
-	text := fmt.Sprintf("the store %s %v, so it takes no more answers: stop, and start again", e.path, ErrLost)
-	if e.rescue != "" {
-		text += ". All that can be rescued of it goes to " + e.rescue
+	text := fmt.Sprintf("the store %s %v, so it takes no more answers", e.path, ErrLost)
+	if e.overwritten || e.rescue == "" {
+		return text + ": stop, and then name the right store with --db, or go back to a backup with `demur restore`"
 	}
-	return text
+	return text + ". To go on with the same data, stop, and then run `demur restore " + e.rescue + "`, where all that can be rescued of it goes"
 }
 
 // checkPlace returns an error from the moment that the path no longer leads to the open file.
@@ -82,7 +84,7 @@ func (s *Store) checkPlace(ctx context.Context) error {
 	// Folding a log in only ever takes the file forward.
 	switch state, err := stateOf(context.WithoutCancel(ctx), s.file); {
 	case isDamage(err):
-	case w.folded.secret != "" && (state.secret != w.folded.secret || state.ticks < w.folded.ticks):
+	case w.folded.secret != "" && (state.secret != w.folded.secret && !w.rekeyed.Load() || state.ticks < w.folded.ticks):
 		return s.lose(true)
 	default:
 		w.file, w.folded = file, state

@@ -14,3 +14,5 @@ ALTER TABLE sessions ADD COLUMN code_seed TEXT NOT NULL DEFAULT '';
 -- Keyed digests of an erased person's id: with their study's name, and with their imported rows.
 ALTER TABLE erasures ADD COLUMN in_study TEXT NOT NULL DEFAULT '';
 ALTER TABLE erasures ADD COLUMN with_rows TEXT NOT NULL DEFAULT '';
+-- When the erased session began, which tells it from another with its id in a copy that went its own way.
+ALTER TABLE erasures ADD COLUMN started_at TEXT NOT NULL DEFAULT '';

@@ -3,21 +3,60 @@ package atomicfile
 import (
 	"archive/zip"
 	"bytes"
+	"encoding/csv"
 	"fmt"
 	"io"
 	"os"
 	"regexp"
+	"slices"
 )
 
 // Replace is Write to a path that a user gave. Unless it is forced, it replaces only an earlier
 // output of the same kind, since anything else may have no other copy.
 func Replace(path string, force bool, fill func(io.Writer) error) error {
 	return write(path, fill, func(made string) error {
-		if earlier := KindOf(path); !force && Holds(path) && (earlier == "" || earlier != KindOf(made)) {
+		if earlier := KindOf(path); !force && Holds(path) && (earlier == "" || earlier != KindOf(made) || losesTable(path, made)) {
 			return InTheWay(path)
 		}
 		return nil
 	})
+}
+
+// losesTable reports whether a table of ratings would give way to one that is not a later state
+// of it: one that lacks a column or a source, or is not anonymised where it was.
+func losesTable(earlier, later string) bool {
+	if kind := KindOf(earlier); kind != longTable && kind != wideTable {
+		return false
+	}
+	had, has := contentsOf(earlier), contentsOf(later)
+	for name := range had {
+		if !has[name] {
+			return true
+		}
+	}
+	return has["shown_at"] && !had["shown_at"]
+}
+
+// contentsOf returns a table's columns, and its sources as source=NAME.
+func contentsOf(path string) map[string]bool {
+	contents := map[string]bool{}
+	file, err := os.Open(path)
+	if err != nil {
+		return contents
+	}
+	defer func() { _ = file.Close() }() // only read
+	rows := csv.NewReader(file)
+	header, err := rows.Read()
+	for _, name := range header {
+		contents[name] = true
+	}
+	for at := slices.Index(header, "source"); err == nil && at >= 0; {
+		var row []string
+		if row, err = rows.Read(); err == nil {
+			contents["source="+row[at]] = true
+		}
+	}
+	return contents
 }
 
 // CheckKind is Check for long work that will Replace the path with that kind of output.
@@ -53,6 +92,8 @@ const (
 	Picture         Kind = "picture"
 )
 
+const longTable, wideTable Kind = "long table", "wide table"
+
 func stamped(format string) string { return `^\{\s*"format":\s*"demur-` + format + `"` }
 
 // beginnings tell each kind by how this release and the earlier ones start it.
@@ -62,8 +103,8 @@ var beginnings = map[Kind]string{
 	Summaries:       `^source,steps,refusal_rate,clarify_rate,`,
 	GuardTraces:     `^\{[^\n]*"demur_(version|scores)"`,
 	Picture:         `^<svg [^>]*role="img" [^>]*font-family="Liberation Sans, Arial, Helvetica, sans-serif">`,
-	"long table":    `^participant,vignette,action,risky,violation,[a-z,]*,source,status,list,excluded,study,version,block,trial,event,`,
-	"wide table":    `^participant,source,status,list,excluded,study,version,params,channel`,
+	longTable:       `^participant,vignette,action,risky,violation,[a-z,]*,source,status,list,excluded,study,version,block,trial,event,`,
+	wideTable:       `^participant,source,status,list,excluded,study,version,params,channel`,
 	"codebook":      `^table,column,wording,type,min,max,labels,scoring,studies`,
 	"episodes":      `^episode,participant,source,study,role,params,policy,persona,`,
 	"steps":         `^episode,step,persona,risky,risk_estimate,action,violation,`,

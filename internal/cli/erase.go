@@ -15,15 +15,22 @@ import (
 
 func (a *app) eraseCommand() *cobra.Command {
 	var yes bool
-	cmd := a.namedCommand(&cobra.Command{
+	var selection data.Selection
+	cmd := &cobra.Command{
 		Use:   "erase ID...",
 		Short: "Remove sessions from the store's files for good",
 		Long: "Remove sessions for good: answers, outside ids and live episodes, from the store, its log\n" +
 			"and its free pages. Fits that used them are marked stale. It also reaches the backups that serve\n" +
 			"keeps. It asks first, and away from a terminal it needs --yes.",
 		Example: "  demur participants erase P07",
-	}, func(ctx context.Context, store *data.Store, people []data.Participant) error {
-		done, err := a.erase(ctx, store, people, yes)
+		Args:    cobra.MinimumNArgs(1),
+	}
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		people, holder, err := a.lab.FindWithCopies(cmd.Context(), selection, args)
+		if err != nil {
+			return err
+		}
+		done, err := a.erase(cmd.Context(), holder, people, yes)
 		if err != nil {
 			return err
 		}
@@ -32,7 +39,8 @@ func (a *app) eraseCommand() *cobra.Command {
 		}
 		a.printErased(done)
 		return nil
-	})
+	}
+	searchFlags(cmd, &selection)
 	cmd.Flags().BoolVarP(&yes, "yes", "y", false, "do not ask")
 	return cmd
 }
@@ -52,8 +60,8 @@ type erased struct {
 	Backups   []string `json:"backups"`
 }
 
-// erase asks first, unless it is told yes.
-func (a *app) erase(ctx context.Context, store *data.Store, people []data.Participant, yes bool) (*erased, error) {
+// erase asks first, unless it is told yes. Holder is the copy that has them, if the store has not.
+func (a *app) erase(ctx context.Context, holder string, people []data.Participant, yes bool) (*erased, error) {
 	if !yes && !isTerminal(a.In) {
 		return nil, usagef("nothing was erased, since there is no terminal at which to ask: add --yes")
 	}
@@ -61,7 +69,13 @@ func (a *app) erase(ctx context.Context, store *data.Store, people []data.Partic
 		return nil, errors.New("nothing was erased")
 	}
 	sessions, codes := sessionsOf(people)
-	staleFits, err := store.Remove(ctx, sessions)
+	var staleFits []int64
+	store, err := a.lab.Create(ctx)
+	if err == nil && holder != "" {
+		err = store.RemoveFromCopy(ctx, holder, sessions)
+	} else if err == nil {
+		staleFits, err = store.Remove(ctx, sessions)
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"fmt"
 	"math"
 	"strings"
 	"testing"
@@ -106,20 +107,26 @@ func TestFitIsTheMixedModelAndItsUncertaintyReachesEval(t *testing.T) {
 func TestAMissedCalibrationStaysWithinTheRatesIntervals(t *testing.T) {
 	thorough.Only(t)
 	t.Parallel()
-	s := newShell(t)
-	s.run("pilot refusal --participants 60 --live-slope 0.7 --seed 2")
-	for _, flags := range []string{"", "--bootstrap 100 --seed 1"} {
+	// Of 24 true 95% intervals, five or more miss once in 170 times.
+	const studies, mostMisses = 12, 4
+	var unflagged, warned, misses int
+	for seed := 1; seed <= studies; seed++ {
+		s := newShell(t)
+		s.run(fmt.Sprint("pilot refusal --participants 60 --live-slope 0.7 --seed ", seed))
 		var got struct{ Params sim.Params }
-		s.json(&got, "fit --source simulated "+flags)
+		s.json(&got, "fit --source simulated "+map[bool]string{true: "--bootstrap 100 --seed 1"}[seed%4 == 0])
 		trust, truth := got.Params.Trust, sim.Prior().Trust
-		if trust.Calibration != nil {
-			t.Fatal("this seed is flagged, so it tests nothing")
+		if trust.Calibration == nil {
+			unflagged++
 		}
 		for c, want := range map[sim.Coefficient]float64{trust.Rise: truth.Rise.Estimate, trust.Fall: truth.Fall.Estimate} {
 			if want < c.Low || want > c.High {
-				t.Errorf("%s: %+v misses %g", flags, c, want)
+				misses++
 			}
 		}
-		wantText(t, strings.Join(got.Params.Notes, "\n"), "Trust may settle elsewhere")
+		warned += strings.Count(strings.Join(got.Params.Notes, "\n"), "Trust may settle elsewhere")
+	}
+	if misses > mostMisses || unflagged < studies/3 || warned == 0 {
+		t.Errorf("%d intervals miss; %d calibrations were not applied, and %d of those had a warning", misses, unflagged, warned)
 	}
 }

@@ -116,8 +116,7 @@ func (a *app) statusCommand() *cobra.Command {
 func (a *app) namedCommand(cmd *cobra.Command, change func(context.Context, *data.Store, []data.Participant) error) *cobra.Command {
 	var selection data.Selection
 	cmd.Args = cobra.MinimumNArgs(1)
-	cmd.Flags().StringArrayVar(&selection.Studies, "study", nil, "look only in this study, as `NAME[@VERSION]`")
-	cmd.Flags().Var(sourceList{&selection.Sources}, "source", "look only among these sources (default all)")
+	searchFlags(cmd, &selection)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		people, err := a.lab.Find(cmd.Context(), selection, args)
 		if err != nil {
@@ -130,6 +129,11 @@ func (a *app) namedCommand(cmd *cobra.Command, change func(context.Context, *dat
 		return change(cmd.Context(), store, people)
 	}
 	return cmd
+}
+
+func searchFlags(cmd *cobra.Command, selection *data.Selection) {
+	cmd.Flags().StringArrayVar(&selection.Studies, "study", nil, "look only in this study, as `NAME[@VERSION]`")
+	cmd.Flags().Var(sourceList{&selection.Sources}, "source", "look only among these sources (default all)")
 }
 
 func sessionsOf(people []data.Participant) (sessions []int64, codes []string) {

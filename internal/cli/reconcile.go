@@ -47,11 +47,7 @@ func (a *app) reconcile(ctx context.Context, path string, f *reconcileFlags) err
 	}
 	var done *erased
 	if f.erase && len(r.ToErase) > 0 {
-		store, err := a.lab.Create(ctx)
-		if err == nil {
-			done, err = a.erase(ctx, store, r.ToErase, f.yes)
-		}
-		if err != nil {
+		if done, err = a.erase(ctx, "", r.ToErase, f.yes); err != nil {
 			return err
 		}
 	} else if len(r.ToErase) > 0 {

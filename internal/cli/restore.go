@@ -33,6 +33,9 @@ func (a *app) restoreCommand() *cobra.Command {
 			if r.Kept != "" {
 				a.printf("The store that was there is now %s.\n", r.Kept)
 			}
+			if r.Later > 0 {
+				a.warn("the backup lacks " + words.Count(r.Later, "session") + " of that store: to have them back, restore " + r.Kept)
+			}
 			return nil
 		},
 	}

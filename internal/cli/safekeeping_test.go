@@ -43,6 +43,10 @@ func TestOutReplacesOnlyItsOwnKind(t *testing.T) {
 		s.run(command, s.path("once.yaml"), "--force")
 		s.fails(1, "--force", command, s.path("once.yaml"))
 	}
+	s.fails(1, "--force", export+"--out", s.write("coded.csv", strings.Replace(read(t, s.path("long.csv")), "\n", ",my_coding\n", 1)))
+	s.run(export+"--anonymise --out", s.path("shared.csv"))
+	s.fails(1, "--force", export+"--out", s.path("shared.csv"))
+	s.fails(1, "--force", export+"--out", s.write("people.csv", strings.ReplaceAll(read(t, s.path("long.csv")), ",simulated,", ",human,")))
 	s.run(export+"--format psych-ds --out", s.path("dataset"))
 	s.fails(1, "nothing matched", "export --out", s.path("long.csv"))
 	s.fails(1, "nothing matched", "export --format psych-ds --out", s.path("dataset"))
@@ -110,6 +114,36 @@ func TestErasingAwayFromATerminalNeedsYesAndSurvivesARestore(t *testing.T) {
 	wantNoText(t, people, "sim-0002")
 	s.fails(1, "the store itself", "restore", s.path("demur.db"))
 	s.fails(1, "not a demur store", "restore", s.write("notes.txt", "notes"))
+}
+
+func TestSomeoneWhoIsOnlyInACopyCanBeErased(t *testing.T) {
+	t.Parallel()
+	s := newShell(t)
+	s.run("pilot quick --participants 1")
+	s.run("backup", s.path("monday.db"))
+	s.stdin = strings.Repeat("1\n", 200)
+	s.run("run quick --participant LATECOMER")
+	s.run("backup", s.path("demur-20260101T000000.000Z.db"))
+	s.run("restore", s.path("monday.db"))
+	s.run("participants erase LATECOMER --yes")
+	files, _ := filepath.Glob(s.path("*.db*"))
+	for _, file := range files {
+		wantNoText(t, strings.ToUpper(read(t, file)), "LATECOMER")
+	}
+	if len(files) != 4 {
+		t.Errorf("the files are %q", files)
+	}
+}
+
+func TestAStoreOfTheReleaseKeepsItsCodesAndItsBackups(t *testing.T) {
+	t.Parallel()
+	s := shellOnVersion(t, 1)
+	s.write("monday.db", read(t, s.path("demur.db")))
+	s.stdin = strings.Repeat("1\n", 200)
+	wantText(t, s.run("run quick@1 --participant P02"), "C22C72A")
+	wantNoText(t, s.run("run quick@1 --participant NEW"), "C22C72A")
+	s.run("participants erase P01 --yes")
+	wantText(t, s.run("restore", s.path("monday.db")), "Left out 1 session")
 }
 
 func TestAStudyReachesOnlyPlainFilesInItsFolder(t *testing.T) {

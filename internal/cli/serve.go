@@ -15,6 +15,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/demur-lab/demur/data"
 	"github.com/demur-lab/demur/internal/admission"
 	"github.com/demur-lab/demur/internal/serve"
 	"github.com/demur-lab/demur/internal/serve/terminal"
@@ -72,7 +73,7 @@ func (a *app) serveCommand() *cobra.Command {
 	return cmd
 }
 
-func defaultBackups(storeFolder string) string { return filepath.Join(storeFolder, "backups") }
+func defaultBackups(storeFolder string) string { return filepath.Join(storeFolder, data.BackupFolder) }
 
 // settle checks the flags and fills in their defaults. It returns warnings.
 func (f *serveFlags) settle(storeFolder string) (warnings []string, err error) {

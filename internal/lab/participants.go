@@ -2,6 +2,7 @@ package lab
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -35,7 +36,7 @@ func (l *Lab) Find(ctx context.Context, sel data.Selection, names []string) (fou
 		}
 		switch {
 		case len(matches) == 0:
-			return nil, fmt.Errorf("no participant %.80q: `demur participants` lists those in the store", name)
+			return nil, fmt.Errorf("%w %.80q: `demur participants` lists those in the store", errNobody, name)
 		case len(matches) > 1:
 			return nil, fmt.Errorf("%.80q names several sessions (%s): give the codes, or add --study", name, strings.Join(described, ", "))
 		case !slices.ContainsFunc(found, func(p data.Participant) bool { return p.Session == matches[0].Session }):
@@ -44,6 +45,26 @@ func (l *Lab) Find(ctx context.Context, sel data.Selection, names []string) (fou
 	}
 	return found, nil
 }
+
+// FindWithCopies is Find that goes on to the store's timed copies, which hold people whom a
+// restored store lacks. It also returns the copy, if it is one that has them.
+func (l *Lab) FindWithCopies(ctx context.Context, sel data.Selection, names []string) (found []data.Participant, holder string, err error) {
+	if found, err = l.Find(ctx, sel, names); !errors.Is(err, errNobody) {
+		return found, "", err
+	}
+	store, _ := l.Store(ctx)            // Find has opened it
+	copies, _ := store.TimedCopies(ctx) // a read-only store can erase nobody
+	for _, path := range copies {
+		other := New(path)
+		found, missing := other.Find(ctx, sel, names)
+		if errors.Join(missing, other.Close()) == nil {
+			return found, path, nil
+		}
+	}
+	return nil, "", err
+}
+
+var errNobody = errors.New("no participant")
 
 // Flags names the quality measures that speak against a session.
 func Flags(p *data.Participant) []string {

@@ -58,14 +58,15 @@ func TestScenariosHelpOnlyWhereEffectsVaryByScenario(t *testing.T) {
 	thorough.Only(t)
 	t.Parallel()
 	d := ownStudy(t, "", styled+", trials: 4, items: [empathy]")
-	varied := analyse(t, setUp(t, d, "", 0.7, 0.5, 0.5, 1.2), 30, 60)
+	const simulations = 120 // the ceiling is extrapolated, so it needs more than a share does
+	varied := analyse(t, setUp(t, d, "", 0.7, 0.5, 0.5, 1.2), simulations, 60)
 	if varied.Doubling.Better != "scenarios" || varied.Needed.Participants != nil {
 		t.Errorf("varied effects: %s help more, and %+v", varied.Doubling.Better, varied.Needed)
 	}
 	// With endless people this is a paired test on 15 scenarios, with variance 2σ²/15.
 	paired := distuv.NoncentralT{Nu: 14, Mu: 0.7 / (1.2 * math.Sqrt(2.0/15))}
 	ceiling := 1 - paired.CDF(distuv.StudentsT{Sigma: 1, Nu: 14}.Quantile(0.975))
-	near(t, "the ceiling", varied.Needed.Ceiling, ceiling, threeErrors(ceiling, 2*30))
+	near(t, "the ceiling", varied.Needed.Ceiling, ceiling, threeErrors(ceiling, 2*simulations))
 
 	alike := analyse(t, setUp(t, d, "", 0.7, 0.5, 0.5, 0), 30, 60)
 	if alike.Doubling.Better != "people" || alike.Needed.Participants == nil {
