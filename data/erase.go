@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/demur-lab/demur/study"
@@ -73,6 +74,30 @@ func (s *Store) Erasures(ctx context.Context) (log []Erasure, err error) {
 		return nil
 	})
 	return log, err
+}
+
+// Erased returns the erasures of those of the ids that the studies have had, by id. With no study it looks in all.
+func (s *Store) Erased(ctx context.Context, studies, ids []string) (found map[string]Erasure, err error) {
+	found = map[string]Erasure{}
+	err = s.read(ctx, func(t *tx) error {
+		var e Erasure
+		var person string
+		byPerson, names := map[string]Erasure{}, map[string]bool{}
+		t.get("SELECT study, withdrew, in_study FROM erasures").each(func() { byPerson[person], names[e.Study] = e, true }, &e.Study, &e.Withdrew, &person)
+		secret := t.secret()
+		for name := range names {
+			if len(studies) > 0 && !slices.ContainsFunc(studies, func(asked string) bool { return strings.Split(asked, "@")[0] == name }) {
+				continue
+			}
+			for _, id := range ids {
+				if e, erased := byPerson[secret.ofPerson(id, name)]; erased {
+					found[id] = e
+				}
+			}
+		}
+		return nil
+	})
+	return found, err
 }
 
 // erase deletes a session, and keeps only enough to know its person in a later import.

@@ -30,19 +30,29 @@ func (d door) Enrol(ctx context.Context, e study.Enrolment, pass admission.Pass)
 	return seat, err
 }
 
+func (d door) IDTaken(ctx context.Context, id string) (taken bool, err error) {
+	err = d.store.read(ctx, func(t *tx) error {
+		taken = t.idTaken(d.study, study.Human, id)
+		return nil
+	})
+	return taken, err
+}
+
 func (d door) Holder(ctx context.Context, key string) (h admission.Holder, err error) {
 	if err := d.store.checkPlace(ctx); err != nil {
 		return h, err
 	}
 	query := d.store.holderQuery.Load()
 	if query == nil {
-		if query, err = d.store.readers.PrepareContext(ctx, `SELECT s.id, (SELECT coalesce(max(number), 0) FROM pages WHERE pages.session_id = s.id), has_left
-			FROM passes JOIN sessions s ON s.id = session_id JOIN studies ON studies.id = study_id WHERE digest = ? AND name = ?`); err != nil {
+		if query, err = d.store.readers.PrepareContext(ctx, `SELECT s.id, (SELECT coalesce(max(number), 0) FROM pages WHERE pages.session_id = s.id), has_left,
+			coalesce((SELECT outside_id FROM identities WHERE identities.session_id = s.id), ''), ''
+			FROM passes JOIN sessions s ON s.id = session_id JOIN studies ON studies.id = study_id WHERE digest = ?1 AND name = ?2
+			UNION ALL SELECT 0, 0, 0, '', payment_code FROM erasures WHERE pass = ?1 AND study = ?2 LIMIT 1`); err != nil {
 			return h, d.store.explain(err)
 		}
 		d.store.holderQuery.Store(query) // any that this replaces is closed with the store
 	}
-	if err = query.QueryRow(digest(key), d.study).Scan(&h.Session, &h.Pages, &h.Left); errors.Is(err, sql.ErrNoRows) {
+	if err = query.QueryRow(digest(key), d.study).Scan(&h.Session, &h.Pages, &h.Left, &h.OutsideID, &h.WithdrawalCode); errors.Is(err, sql.ErrNoRows) {
 		err = nil
 	}
 	return h, d.store.explain(err)
@@ -75,13 +85,14 @@ func (d door) Save(ctx context.Context, key string, u study.Update, channel stri
 	})
 }
 
-func (d door) Erase(ctx context.Context, key string) error {
+func (d door) Erase(ctx context.Context, key, paymentCode string) error {
 	return d.store.write(ctx, func(t *tx) error {
 		session := t.sessionOf(key)
 		if session == 0 {
 			return admission.ErrKey
 		}
 		t.erase(session, true)
+		t.exec("UPDATE erasures SET pass = ?, payment_code = ? WHERE session_id = ?", digest(key), paymentCode, session)
 		return nil
 	})
 }

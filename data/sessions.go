@@ -68,11 +68,15 @@ func IsCode(name string) bool { return codePattern.MatchString(typedKey(name)) }
 // typedKey is an id as it is compared, so that P01 and p01 are one person.
 func typedKey(id string) string { return cases.Fold().String(norm.NFKC.String(strings.TrimSpace(id))) }
 
+func (t *tx) idTaken(studyName string, source study.Source, id string) bool {
+	var session int64
+	return IsCode(id) || id != "" &&
+		t.get("SELECT session_id FROM identities WHERE study = ? AND source = ? AND key = ?", studyName, source, typedKey(id)).into(&session)
+}
+
 func (t *tx) enrol(e study.Enrolment) (study.Seat, error) {
 	name := e.Study.Name()
-	var taken int64
-	if IsCode(e.OutsideID) || e.OutsideID != "" && t.get("SELECT session_id FROM identities WHERE study = ? AND source = ? AND key = ?",
-		name, e.Source, typedKey(e.OutsideID)).into(&taken) {
+	if t.idTaken(name, e.Source, e.OutsideID) {
 		return study.Seat{}, study.ErrIDTaken
 	}
 
@@ -111,27 +115,6 @@ func (t *tx) lastSession() (id int64) {
 	return id
 }
 
-// held counts the places held on each list.
-func (t *tx) held(s *study.Study, source study.Source) map[int]int {
-	var list, places int
-	held := map[int]int{}
-	t.get(`SELECT list, count(*) FROM sessions JOIN studies ON studies.id = study_id
-		WHERE name = ? AND design_key = ? AND source = ? AND excluded = ''
-		AND (status = 'completed' OR status = 'active' AND updated_at > ?) GROUP BY list`,
-		s.Name(), s.DesignKey(), source, stamp(t.now.Add(-s.StaleAfter())),
-	).each(func() { held[list] = places }, &list, &places)
-	return held
-}
-
-// Full reports whether a person who consented now would be turned away.
-func (s *Store) Full(ctx context.Context, of *study.Study) (full bool, err error) {
-	err = s.read(ctx, func(t *tx) error {
-		full = of.Full(t.held(of, study.Human))
-		return nil
-	})
-	return full, err
-}
-
 func (t *tx) identify(session int64, studyName string, source study.Source, key, outsideID string) {
 	t.exec("INSERT INTO identities (session_id, study, source, key, outside_id) VALUES (?, ?, ?, ?, ?)",
 		session, studyName, source, key, outsideID)
@@ -140,7 +123,11 @@ func (t *tx) identify(session int64, studyName string, source study.Source, key,
 func (t *tx) save(u study.Update) error {
 	// A completed session never changes, whatever a second terminal still shows.
 	var changed int64
-	if u.Response == nil {
+	if room := t.hasRoom(u.Session, u.Place); !room && u.Response != nil {
+		return study.ErrClosed
+	} else if !room {
+		_, changed = t.exec("UPDATE sessions SET draft = ? WHERE id = ?", t.encode(draft{u.Page, u.Draft}), u.Session)
+	} else if u.Response == nil {
 		_, changed = t.exec("UPDATE sessions SET status = ?, updated_at = ?, draft = ? WHERE id = ? AND status != 'completed'",
 			u.Status, stamp(t.now), t.encode(draft{u.Page, u.Draft}), u.Session)
 	} else {

@@ -1,9 +1,11 @@
 package study
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"maps"
+	"slices"
 	"strconv"
 
 	"github.com/demur-lab/demur/internal/spec"
@@ -36,7 +38,9 @@ func (s *Session) Confirm(ctx context.Context, timing Timing) error {
 		}
 	}
 	settled := s.settle(timing)
-	if err := s.store.Save(ctx, settled.update); err != nil {
+	if err := s.store.Save(ctx, settled.update); errors.Is(err, ErrClosed) {
+		return &AnswerError{Message: cmp.Or(s.study.nativeText("place_lost"), s.study.Text("closed"))}
+	} else if err != nil {
 		return err
 	}
 	return s.advance(settled)
@@ -73,6 +77,8 @@ type settlement struct {
 	values       map[string]string // of the page
 	quality      quality
 	next         int
+	// stop is how the session ends, if a rule stops it.
+	stop spec.Ending
 }
 
 func (s *Session) settle(timing Timing) settlement {
@@ -109,7 +115,7 @@ func (s *Session) settle(timing Timing) settlement {
 	}
 	completed := next.next == len(s.slots)-1
 	next.update = Update{
-		Session: s.seat.Session, Status: Active, Response: response,
+		Session: s.seat.Session, Status: Active, Response: response, Place: s.place,
 		Quality: next.quality.columns(s.study.spec.Quality, completed),
 	}
 	if page.block.Type == spec.Live {
@@ -124,7 +130,8 @@ func (s *Session) settle(timing Timing) settlement {
 	} else if completed {
 		next.update.Status, next.update.Excluded = Completed, s.study.exclusions(valueOf, false)
 	} else if reasons := s.study.exclusions(valueOf, true); reasons != "" && s.cursor > 0 {
-		next.update.Status, next.update.Excluded = Dropped, reasons
+		first := slices.IndexFunc(s.study.spec.Exclusions, func(rule spec.Exclusion) bool { return rule.Stop && rule.When.Holds(valueOf) })
+		next.update.Status, next.update.Excluded, next.stop = Dropped, reasons, s.study.spec.EndingOf(&s.study.spec.Exclusions[first])
 	}
 	return next
 }
@@ -162,7 +169,7 @@ func (s *Session) skips(at slot, known map[string]string) bool {
 
 func (s *Session) advance(settled settlement) error {
 	if settled.update.Status == Dropped {
-		s.debrief("stopped", s.codes.WithdrawalCode)
+		s.debrief(settled.stop, "stopped")
 		return nil
 	}
 	sameStory := s.slots[s.cursor].before
@@ -173,7 +180,7 @@ func (s *Session) advance(settled settlement) error {
 	at := s.slots[s.cursor]
 	b := &s.study.spec.Blocks[at.block]
 	if b.Type == spec.Debrief {
-		s.debrief("completed", s.CompletionCode())
+		s.debrief(spec.Completed, "completed")
 		return nil
 	}
 	page, err := s.route.sheet(at)

@@ -81,7 +81,7 @@ func TestTargetsCloseTheStudyToPeopleButNotToPilots(t *testing.T) {
 		finish(t, Begin(study, store, Options{}), nil)
 	}
 	late := Begin(study, store, Options{})
-	if pages := finish(t, late, nil); len(store.records) != 4 || late.Code() != "" || !strings.Contains(prose(pages...), "no free places") {
+	if pages := finish(t, late, nil); len(store.records) != 4 || late.Code() != "" || !strings.Contains(prose(pages...), "no free place") {
 		t.Errorf("%d sessions; the fifth person read:\n%s", len(store.records), prose(pages...))
 	}
 	if !must(must(NewPilot(study, PilotOptions{})).Next(t.Context(), store)) {

@@ -2,6 +2,8 @@ package study
 
 import (
 	"context"
+	"errors"
+	"time"
 
 	"github.com/demur-lab/demur/internal/spec"
 )
@@ -23,16 +25,36 @@ func (s *Session) Pause(ctx context.Context) error {
 	return nil
 }
 
-// Leave ends the session here and keeps its confirmed answers. The participant gets
-// the debrief and a payment code, and their place is free again.
+// Leave ends the session here and keeps its answers, with the page in hand if that is complete.
+// The participant gets the debrief and a payment code, and their place is free again.
 func (s *Session) Leave(ctx context.Context) error {
 	if s.final || s.seat.Session == 0 {
 		return s.Pause(ctx)
 	}
-	if err := s.store.Save(ctx, Update{Session: s.seat.Session, Status: Dropped}); err != nil {
+	shown, _ := s.shown()
+	inHand := s.given(shown)
+	// A choice would take a step that they never see.
+	if len(inHand) > 0 && !s.slots[s.cursor].choice {
+		first, last := inHand[0].MS, inHand[0].MS
+		for _, answer := range inHand {
+			first, last = min(first, answer.MS), max(last, answer.MS)
+		}
+		err := s.Confirm(ctx, Timing{FirstKey: time.Duration(first) * time.Millisecond, Confirm: time.Duration(last) * time.Millisecond})
+		if _, unfinished := errors.AsType[*AnswerError](err); !unfinished {
+			if err != nil || s.final {
+				return err
+			}
+			inHand = nil
+		}
+	}
+	if err := s.store.Save(ctx, Update{Session: s.seat.Session, Status: Dropped, Page: s.number, Draft: inHand}); err != nil {
 		return err
 	}
-	s.debrief("stopped", s.codes.WithdrawalCode)
+	if len(inHand) > 0 && s.study.nativeText("stopped_partly") != "" {
+		s.debrief(spec.Withdrew, "stopped_partly")
+	} else {
+		s.debrief(spec.Withdrew, "stopped")
+	}
 	return nil
 }
 
@@ -48,7 +70,7 @@ func (s *Session) Withdraw(ctx context.Context) error {
 	if err := s.erase(ctx); err != nil {
 		return err
 	}
-	s.debrief("withdrawn", s.codes.WithdrawalCode)
+	s.debrief(spec.Withdrew, "withdrawn")
 	return nil
 }
 
@@ -70,18 +92,38 @@ func (s *Session) decline(ctx context.Context) error {
 	if err := s.store.Decline(ctx, s.study, s.options.Source); err != nil {
 		return err
 	}
-	s.end(s.study.Text("debrief_title"), Passage{Text: s.study.Text("declined")})
+	s.ending, s.farewell = spec.NoConsent, "declined"
+	s.end(s.study.Text("debrief_title"), Passage{Text: s.Farewell()})
 	return nil
 }
 
 // debrief puts the code first, where a long text cannot push it out of sight.
-func (s *Session) debrief(textKey, code string) {
-	s.debriefed = true
+func (s *Session) debrief(ending spec.Ending, farewell string) {
+	s.ending, s.farewell = ending, farewell
 	blocks := s.study.spec.Blocks
 	page := s.study.plainSheet(&blocks[len(blocks)-1], nil, s.between.Words)
-	notice := Passage{Voice: Notice, Text: s.study.Text(textKey) + "\n" + s.study.Text("code", "code", code)}
-	s.end(page.heading, append([]Passage{notice}, page.body...)...)
+	s.end(page.heading, append([]Passage{s.notice()}, page.body...)...)
 }
+
+func (s *Session) notice() Passage {
+	return Passage{Voice: Notice, Text: s.Farewell() + "\n" + s.study.Text("code", "code", s.PaymentCode(s.ending))}
+}
+
+// Withdrawn returns the last page again, for someone of whom nothing is left but their payment code.
+func Withdrawn(study *Study, code string) *Session {
+	s := &Session{study: study, ending: spec.Withdrew, farewell: "withdrawn", codes: spec.Codes{spec.Withdrew: code}}
+	s.end(study.Text("debrief_title"), s.notice())
+	return s
+}
+
+// Ending says how the session ended. It is empty for one that goes on, is paused or found no place.
+func (s *Session) Ending() spec.Ending { return s.ending }
+
+// Farewell returns the words that begin the last page of a session with an Ending, without the code.
+func (s *Session) Farewell() string { return s.study.Text(s.farewell) }
+
+// PaymentCode returns the code that this session gets if it ends so. Before consent it has none.
+func (s *Session) PaymentCode(ending spec.Ending) string { return s.codes[ending] }
 
 func (s *Session) end(heading string, body ...Passage) {
 	s.final = true

@@ -1,9 +1,9 @@
 package study
 
 import (
+	"cmp"
 	"maps"
 	"strconv"
-	"strings"
 	"time"
 
 	"github.com/demur-lab/demur/internal/spec"
@@ -28,6 +28,9 @@ type episode struct {
 	unrated []sim.Event
 	// rated is the state that ratings have put in place for the next step.
 	rated *sim.State
+	// estimate is a judge's last, and noted is true if the pages have notes.
+	estimate string
+	noted    bool
 }
 
 // part is the participant's role in an episode.
@@ -78,18 +81,13 @@ func (e *episode) answer(action sim.Action) (sim.TraceStep, error) {
 // sheet is an empty page of the step with that number.
 func (e *episode) sheet(number int) sheet {
 	s, progress := e.study, e.env.Observation().Progress
-	label := s.Text("task")
-	// A translation from before there was this word should not show it in English.
-	if _, own := s.spec.Text["task"]; !own && !strings.HasPrefix(s.spec.Language, "en") {
-		label = ""
-	}
 	page := sheet{
 		block: e.block, words: e.words, levels: maps.Clone(e.columns), heading: s.Text("step", "n", number, "total", e.steps),
 		trial: Trial{Role: e.block.Plays(), Step: number},
 	}
 	// A dialogue has no task, and a picture would add to the transcript.
 	if e.block.Pressure == "" {
-		page.scene = &Scene{Task: Gauge{label, progress}, earlier: progress}
+		page.scene = &Scene{Task: Gauge{s.nativeText("task"), progress}, earlier: progress}
 	}
 	return page
 }
@@ -130,6 +128,12 @@ func (e *episode) stepSheet() (sheet, error) {
 	if e.block.Role == sim.RoleJudge {
 		page.levels[spec.TrueEmotion] = spec.FormatNumber(step.Turn.Emotion)
 	}
+	if e.estimate != "" {
+		e.note(&page, "judge_last", "value", e.estimate)
+	}
+	if step.Done {
+		e.note(&page, "episode_end")
+	}
 	if step.Done || e.block.RatesAlong() && e.block.RatesAfter(page.trial.Step, step.Event()) {
 		e.rate(&page, step.Done)
 	}
@@ -137,6 +141,12 @@ func (e *episode) stepSheet() (sheet, error) {
 		return page, p.score(page.levels)
 	}
 	return page, nil
+}
+
+func (e *episode) note(page *sheet, key string, pairs ...any) {
+	if text := e.study.nativeText(key, pairs...); e.noted && text != "" {
+		page.body = append(page.body, Passage{Text: text})
+	}
 }
 
 func poseOf(event sim.Event) Pose {
@@ -163,6 +173,9 @@ func (e *episode) rate(page *sheet, last bool) {
 // takeRatings puts the participant's ratings in place of the simulated person's state,
 // if the block asks for that. What they did not rate stays as simulated.
 func (e *episode) takeRatings(values map[string]string) error {
+	if estimate := values[spec.EmotionItem]; e.block.Role == sim.RoleJudge && estimate != Declined {
+		e.estimate = cmp.Or(estimate, e.estimate)
+	}
 	if e.block.Trust != spec.RatedTrust {
 		return nil
 	}

@@ -7,8 +7,8 @@ import (
 	"github.com/demur-lab/demur/internal/spec"
 )
 
-// readingTime assumes 240 words a minute.
-func readingTime(body []Passage) time.Duration {
+// ReadingTime assumes 240 words a minute.
+func ReadingTime(body []Passage) time.Duration {
 	words := 0
 	for _, passage := range body {
 		words += strings.Count(passage.Text, " ") + 1

@@ -102,7 +102,7 @@ func (*nowhere) Save(context.Context, Update) error { return nil }
 // Next runs one participant, and reports whether they completed the study.
 func (p *Pilot) Next(ctx context.Context, store Store) (completed bool, err error) {
 	s := Begin(p.study, store, p.session)
-	reading := readingTime(s.page.body)
+	reading := ReadingTime(s.page.body)
 	if err := errors.Join(s.Answer(consentItem, "1", reading), s.Confirm(ctx, Timing{reading, reading})); err != nil {
 		return false, err
 	}
@@ -134,9 +134,9 @@ func (p *person) fillIn(ctx context.Context, s *Session) error {
 			timing.FirstKey = timing.Confirm
 		}
 	}
-	spend(readingTime(s.page.body) - p.alreadyRead)
+	spend(ReadingTime(s.page.body) - p.alreadyRead)
 	if p.alreadyRead = 0; s.slots[s.cursor].before {
-		p.alreadyRead = readingTime(s.page.body)
+		p.alreadyRead = ReadingTime(s.page.body)
 	}
 	values := map[string]string{}
 	for _, it := range s.page.items {

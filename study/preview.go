@@ -71,7 +71,7 @@ func (s *Study) Rehearse(list int) (pages []Page, length time.Duration, err erro
 		if at.choice {
 			route.episode.part.(chooser).choose(sheet.items[0].Options[0].Value, 0)
 		}
-		pages, length = append(pages, s.whole(&sheet)), length+sheet.wait+readingTime(sheet.body)-readingTime(previous)
+		pages, length = append(pages, s.whole(&sheet)), length+sheet.wait+ReadingTime(sheet.body)-ReadingTime(previous)
 		for _, it := range sheet.items {
 			length += answeringTime(it)
 		}

@@ -17,8 +17,10 @@ type route struct {
 	robots map[string]*learn.Robot
 	// rehearsing lets a rule stand in for a trained robot.
 	rehearsing bool
-	between    spec.Cell
-	episode    *episode
+	// forModel leaves out the notes that help people to keep their place.
+	forModel bool
+	between  spec.Cell
+	episode  *episode
 }
 
 func (r *route) sheet(at slot) (_ sheet, err error) {
@@ -33,10 +35,16 @@ func (r *route) sheet(at slot) (_ sheet, err error) {
 	case at.index > 0:
 		return r.episode.stepSheet()
 	}
+	earlier := r.episode
 	if r.episode, err = r.startEpisode(at); err != nil {
 		return sheet{}, err
 	}
-	return r.episode.openingSheet(at.round), nil
+	r.episode.noted = !r.forModel
+	page := r.episode.openingSheet(at.round)
+	if earlier != nil {
+		r.episode.note(&page, "episode_new")
+	}
+	return page, nil
 }
 
 // hear passes a confirmed live page on to its episode.

@@ -55,11 +55,16 @@ type Session struct {
 	answers map[string]Answer // on the page
 
 	// Values by column: of the session as a whole, and of this trial's earlier page.
-	known, trial     map[string]string
-	quality          quality
-	final, debriefed bool
+	known, trial map[string]string
+	quality      quality
+	final        bool
+	// ending is set once the session is over for good, and farewell is the key of the text that says how.
+	ending   spec.Ending
+	farewell string
 	// codes are the payment codes, once there is a seat.
-	codes spec.Completion
+	codes spec.Codes
+	// place is set if the session must still find room in its cell after it has been idle.
+	place *Place
 }
 
 // Begin opens a session at the consent page. Nothing is stored until that page
@@ -108,7 +113,10 @@ func (s *Session) sit(seat Seat, a Assignment) error {
 	s.seat, s.slots, s.codes = seat, s.study.slots(p), s.study.spec.Codes(seat.CodeSeed)
 	s.between = spec.CellAt(s.study.spec.FactorsAssigned("between"), p.Between)
 	s.route = route{study: s.study, plan: p, seed: a.Seed, params: s.options.Params, sets: s.options.ParamSets, robots: s.options.Robots, between: s.between}
-	s.known = s.between.Levels
+	s.route.forModel, s.known = s.options.Channel == spec.ModelChannel, s.between.Levels
+	if s.options.Source == Human && s.study.spec.Enrolment.PerCell > 0 {
+		s.place = &Place{Study: s.study, List: a.List}
+	}
 	return nil
 }
 
@@ -119,14 +127,11 @@ func (s *Session) Study() *Study { return s.study }
 // holds nothing of them: before consent, and after they decline or withdraw.
 func (s *Session) Code() string { return s.seat.Code }
 
-// CompletionCode returns the payment code that this session is given at its end.
-func (s *Session) CompletionCode() string { return s.codes.Code }
-
 // Completed reports whether the last answer is stored.
 func (s *Session) Completed() bool { return s.seat.Session != 0 && s.cursor == len(s.slots)-1 }
 
 // Resumable reports whether the session is stored, and has not reached its debrief.
-func (s *Session) Resumable() bool { return s.seat.Session != 0 && !s.debriefed }
+func (s *Session) Resumable() bool { return s.seat.Session != 0 && s.ending == "" }
 
 // Episode returns the live episode that the page belongs to, with the step that is on show, or nil.
 // It is the session's own: do not change it, or show it to the participant.
@@ -211,6 +216,10 @@ func (s *Session) Answer(item, value string, elapsed time.Duration) error {
 		if it.Name != item {
 			continue
 		}
+		// A stored number, such as 1.125, is not in doubt when it comes back.
+		if value == s.answers[item].Value {
+			return nil
+		}
 		parsed, complaint := it.Parse(value)
 		if complaint != "" {
 			return s.study.complain(it, complaint)
@@ -239,5 +248,5 @@ func (s *Session) SaveDraft(ctx context.Context) error {
 		return nil
 	}
 	shown, _ := s.shown()
-	return s.store.Save(ctx, Update{Session: s.seat.Session, Status: Active, Page: s.number, Draft: s.given(shown)})
+	return s.store.Save(ctx, Update{Session: s.seat.Session, Status: Active, Page: s.number, Draft: s.given(shown), Place: s.place})
 }

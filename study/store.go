@@ -130,6 +130,9 @@ type Update struct {
 	// Draft holds the answers so far on Page, which is not yet confirmed.
 	Page  int
 	Draft []Answer
+	// Place is set in a study with targets. If the session has given its place back and none is
+	// free, a store refuses the Response with ErrClosed, and keeps a Draft without holding a place.
+	Place *Place
 	// Response is set when a page is confirmed. A store refuses a Number that it
 	// already has. The fields below come only with it.
 	Response *Response
@@ -141,6 +144,18 @@ type Update struct {
 	Quality map[string]string
 	// Excluded gives the reasons of the exclusion rules that the session meets.
 	Excluded string
+}
+
+// Place is a person's place on a list.
+type Place struct {
+	Study *Study
+	List  int
+}
+
+// Free reports whether the places held on each list leave room in this one's cell.
+func (p *Place) Free(held map[int]int) bool {
+	inCell := p.Study.heldByCell(held)
+	return inCell[(p.List-1)%len(inCell)] < p.Study.spec.Enrolment.PerCell
 }
 
 // Record is what a store holds of a session, and what Resume needs.

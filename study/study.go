@@ -144,10 +144,7 @@ func (s *Study) Title() string { return s.spec.Title }
 func (s *Study) Definition() []byte { return slices.Clone(s.definition) }
 
 // Codes returns the payment codes of a session whose Seat has that CodeSeed.
-func (s *Study) Codes(seed string) (completion, withdrawal string) {
-	codes := s.spec.Codes(seed)
-	return codes.Code, codes.WithdrawalCode
-}
+func (s *Study) Codes(seed string) spec.Codes { return s.spec.Codes(seed) }
 
 // Hash returns the SHA-256 of the Definition, in hexadecimal.
 func (s *Study) Hash() string { return s.hash }
@@ -245,6 +242,14 @@ func (s *Study) TrustBand() *[2]float64 {
 // StaleAfter returns how long an unfinished session keeps its place on a list.
 func (s *Study) StaleAfter() time.Duration {
 	return time.Duration(s.spec.Enrolment.StaleMinutes) * time.Minute
+}
+
+// nativeText is Text, but empty in a translation that lacks the key. It is for words that a page can do without.
+func (s *Study) nativeText(key string, pairs ...any) string {
+	if _, own := s.spec.Text[key]; !own && !strings.HasPrefix(s.spec.Language, "en") {
+		return ""
+	}
+	return s.Text(key, pairs...)
 }
 
 // Text returns the study's words for a button, hint or message. The pairs are

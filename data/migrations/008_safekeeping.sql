@@ -16,3 +16,6 @@ ALTER TABLE erasures ADD COLUMN in_study TEXT NOT NULL DEFAULT '';
 ALTER TABLE erasures ADD COLUMN with_rows TEXT NOT NULL DEFAULT '';
 -- When the erased session began, which tells it from another with its id in a copy that went its own way.
 ALTER TABLE erasures ADD COLUMN started_at TEXT NOT NULL DEFAULT '';
+-- The hash of a withdrawer's key, and the payment code that it still leads to.
+ALTER TABLE erasures ADD COLUMN pass BLOB;
+ALTER TABLE erasures ADD COLUMN payment_code TEXT NOT NULL DEFAULT '';

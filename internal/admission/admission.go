@@ -24,13 +24,14 @@ type Door interface {
 
 	// Enrol stores the session, its key and the use of the invitation together or not at all.
 	Enrol(ctx context.Context, e study.Enrolment, pass Pass) (study.Seat, error)
+	IDTaken(ctx context.Context, outsideID string) (bool, error)
 	Holder(ctx context.Context, key string) (Holder, error)
 	// Rekey gives a session a new key in place of any that it has, and lets someone who left go on.
 	Rekey(ctx context.Context, session int64, key string) error
 	// Save adds a channel that is new to the session to its own.
 	Save(ctx context.Context, key string, u study.Update, channel string) error
-	// Erase leaves out the store's Scrub, which holds up every other write while it lasts.
-	Erase(ctx context.Context, key string) error
+	// Erase keeps only the payment code for the key. It leaves the store's Scrub for later.
+	Erase(ctx context.Context, key, paymentCode string) error
 }
 
 // Gate says whether newcomers may begin. Those who have begun can always go on.
@@ -74,7 +75,10 @@ type Holder struct {
 	// Pages counts those confirmed.
 	Pages int
 	// Left is true if the participant ended the session early, and kept their answers.
-	Left bool
+	Left      bool
+	OutsideID string
+	// WithdrawalCode is all that is left, if the key's holder has withdrawn.
+	WithdrawalCode string
 }
 
 // ErrKey is the error for a write under a key that has been replaced, or whose session has been erased.

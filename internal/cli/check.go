@@ -11,6 +11,8 @@ import (
 	"github.com/demur-lab/demur/internal/lab"
 	"github.com/demur-lab/demur/internal/plaintext"
 	"github.com/demur-lab/demur/internal/review"
+	"github.com/demur-lab/demur/internal/spec"
+	"github.com/demur-lab/demur/internal/words"
 	"github.com/demur-lab/demur/internal/yamlfile"
 	"github.com/demur-lab/demur/study"
 )
@@ -64,9 +66,10 @@ func (a *app) check(ctx context.Context, args []string, f checkFlags) error {
 	if err != nil {
 		return err
 	}
-	if design.CompletionCode, design.WithdrawalCode, err = a.lab.Codes(ctx, s); err != nil {
+	if design.Codes, err = a.lab.Codes(ctx, s); err != nil {
 		return err
 	}
+	design.CompletionCode, design.WithdrawalCode = design.Codes[spec.Completed], design.Codes[spec.Withdrew]
 	ofPlans, err := a.lab.PlanWarnings(ctx, s)
 	if err != nil {
 		return err
@@ -94,16 +97,26 @@ func (a *app) check(ctx context.Context, args []string, f checkFlags) error {
 	a.printLines(append([]string{
 		fmt.Sprintf("%s has no mistakes. For the store %s it is %s.", design.Name, a.lab.Path(), standing),
 		fmt.Sprintf("A session has %s.", design.Length()),
-		codesText(design.CompletionCode, design.WithdrawalCode), "",
+		codesText(design.Codes), "",
 	}, design.Lines(shown)...))
 	return nil
 }
 
-func codesText(completion, withdrawal string) string {
-	if completion == "" || withdrawal == "" {
-		return "Its payment codes are drawn at random when the store is made. `demur lock` makes it, and shows them."
+func codesText(codes spec.Codes) string {
+	var known []string
+	for _, ending := range spec.Endings() {
+		if code := codes[ending]; code != "" {
+			known = append(known, fmt.Sprintf("%s (%s)", code, ending))
+		}
 	}
-	return fmt.Sprintf("Its codes are %s on completion and %s on withdrawal.", completion, withdrawal)
+	const drawn = "drawn at random when the store is made. `demur lock` makes it, and shows them."
+	switch len(known) {
+	case 0:
+		return "Its payment codes are " + drawn
+	case len(spec.Endings()):
+		return "Its codes are " + words.And(known) + "."
+	}
+	return "Its codes are " + words.And(known) + ". The others are " + drawn
 }
 
 func (a *app) preview(s *study.Study, list int) error {

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -259,4 +260,22 @@ func TestJsPsychButtonsCountFromZero(t *testing.T) {
 	s.fails(1, "from 0", "import", file, "--map", s.write("map.yaml", fmt.Sprintf(entry, "response")))
 	s.imported(file, "--map", s.write("map.yaml", fmt.Sprintf(entry, "response.button, from: 0, to: 6")))
 	s.wantRows("", "participant trust", "p1 4")
+}
+
+func TestReconcilingTellsWhoIsOwedWhat(t *testing.T) {
+	s := newShell(t)
+	for id, typed := range map[string]string{"done": "", "paid": "", "cheat": "", "gone": "1\n1\n:withdraw\n1\n"} {
+		s.stdin = cmp.Or(typed, strings.Repeat("1\n", 200))
+		s.run("run quick --participant " + id)
+	}
+	s.run("participants exclude cheat --reason bot")
+	list := s.write("prolific.csv", "Submission id,Participant id,Status,Completion code\n1,done,AWAITING REVIEW,\n2,paid,APPROVED,\n"+
+		"3,cheat,AWAITING REVIEW,\n4,gone,AWAITING REVIEW,\n5,reading,ACTIVE,\n6,queued,RESERVED,\n7,noshow,AWAITING REVIEW,\n")
+	wantText(t, s.run("participants reconcile", list, "--out", s.path("approve.txt")),
+		"Completed: 3", "Not yet submitted: 2", "Withdrew, or erased: 1", "no data in the store: 1")
+	if got := read(t, s.path("approve.txt")); got != "done\n" {
+		t.Errorf("the ids to approve are %q", got)
+	}
+	s.run("participants free cheat")
+	s.fails(1, "no participant", "participants free cheat")
 }

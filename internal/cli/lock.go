@@ -17,6 +17,7 @@ import (
 	"github.com/demur-lab/demur/internal/atomicfile"
 	"github.com/demur-lab/demur/internal/review"
 	"github.com/demur-lab/demur/internal/robots"
+	"github.com/demur-lab/demur/internal/spec"
 	"github.com/demur-lab/demur/internal/words"
 )
 
@@ -69,7 +70,7 @@ func (a *app) lock(ctx context.Context, name, out string) error {
 		warnings = append(warnings, words.Count(lock.Earlier, "participant")+" began before this lock, and the preregistration says so.")
 	}
 	defer a.warn(warnings...)
-	completion, withdrawal, err := a.lab.Codes(ctx, s)
+	codes, err := a.lab.Codes(ctx, s)
 	if err != nil {
 		return err
 	}
@@ -83,7 +84,7 @@ func (a *app) lock(ctx context.Context, name, out string) error {
 	}
 	if a.json {
 		return a.printJSON(map[string]any{"study": s.Name(), "version": lock.Version, "hash": s.Hash(), "locked_at": lock.At, "preregistration": path, "pinned": pinned, "robots": trained, "formulas": lock.Formulas,
-			"completion_code": completion, "withdrawal_code": withdrawal})
+			"completion_code": codes[spec.Completed], "withdrawal_code": codes[spec.Withdrew], "codes": codes})
 	}
 	a.printf("Locked %s@%d in the store %s.\nHash: %s\nPinned parameter sets: %s\n", s.Name(), lock.Version, a.lab.Path(), s.Hash(), strings.Join(pinned, ", "))
 	if len(trained) > 0 {
@@ -92,6 +93,6 @@ func (a *app) lock(ctx context.Context, name, out string) error {
 	for _, analysis := range slices.Sorted(maps.Keys(lock.Formulas)) {
 		a.printLines([]string{fmt.Sprintf("Analysis %s: %s", analysis, cmp.Or(lock.Formulas[analysis], "its random terms will come from the data"))})
 	}
-	a.printf("%s\nPreregistration: %s\n", codesText(completion, withdrawal), path)
+	a.printf("%s\nPreregistration: %s\n", codesText(codes), path)
 	return nil
 }

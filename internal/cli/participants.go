@@ -20,7 +20,7 @@ func (a *app) participantsCommand() *cobra.Command {
 	cmd := a.listParticipantsCommand()
 	cmd.Use, cmd.Short = "participants", "List, count, exclude, erase or reconcile participants"
 	cmd.Example = "  demur participants\n  demur participants status my-study\n  demur participants exclude P07 --reason 'fire alarm'\n  demur participants erase P07"
-	cmd.AddCommand(a.listParticipantsCommand(), a.statusCommand(), a.excludeCommand(), a.includeCommand(), a.dropCommand(), a.eraseCommand(), a.reconcileCommand(), a.logCommand())
+	cmd.AddCommand(a.listParticipantsCommand(), a.statusCommand(), a.excludeCommand(), a.includeCommand(), a.dropCommand(), a.freeCommand(), a.eraseCommand(), a.reconcileCommand(), a.logCommand())
 	return cmd
 }
 
@@ -153,6 +153,23 @@ func (a *app) changed(err error, verb string, codes []string) error {
 	}
 	a.printf("%s %s: %s.\n", words.Count(len(codes), "session"), verb, strings.Join(codes, ", "))
 	return nil
+}
+
+func (a *app) freeCommand() *cobra.Command {
+	return a.namedCommand(&cobra.Command{
+		Use:     "free ID...",
+		Short:   "Take an id off the session of someone who used it wrongly, so that its owner can begin",
+		Long:    "Take an id off the session of someone who used it wrongly, so that its owner can begin.\nThe session stays in the data under its code: exclude it if it should not count.",
+		Example: "  demur participants free P07",
+	}, func(ctx context.Context, store *data.Store, people []data.Participant) error {
+		for _, p := range people {
+			if p.Source != study.Human || p.OutsideID == "" {
+				return fmt.Errorf("%s has no id under which a person could take part, so nothing was changed", p.Name())
+			}
+		}
+		sessions, codes := sessionsOf(people)
+		return a.changed(store.FreeIDs(ctx, sessions), "freed", codes)
+	})
 }
 
 func (a *app) excludeCommand() *cobra.Command {

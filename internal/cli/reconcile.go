@@ -2,12 +2,14 @@ package cli
 
 import (
 	"context"
+	"io"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/demur-lab/demur/data"
 	"github.com/demur-lab/demur/data/table"
+	"github.com/demur-lab/demur/internal/atomicfile"
 	"github.com/demur-lab/demur/internal/lab"
 	"github.com/demur-lab/demur/internal/texttable"
 	"github.com/demur-lab/demur/internal/words"
@@ -17,6 +19,7 @@ type reconcileFlags struct {
 	selection  data.Selection
 	table      table.Options
 	erase, yes bool
+	out        string
 }
 
 func (a *app) reconcileCommand() *cobra.Command {
@@ -33,6 +36,7 @@ func (a *app) reconcileCommand() *cobra.Command {
 	cmd.Flags().StringArrayVar(&f.selection.Studies, "study", nil, "the study, as `NAME[@VERSION]`; repeat it to look in several")
 	cmd.Flags().BoolVar(&f.erase, "erase-revoked", false, "erase the sessions of those who revoked their consent")
 	cmd.Flags().BoolVarP(&f.yes, "yes", "y", false, "erase without asking")
+	cmd.Flags().StringVar(&f.out, "out", "", "write the ids to approve to `FILE`, one on each line")
 	tableFlags(cmd, &f.table)
 	return cmd
 }
@@ -44,6 +48,21 @@ func (a *app) reconcile(ctx context.Context, path string, f *reconcileFlags) err
 	}
 	if !a.json {
 		a.printReconciliation(r)
+	}
+	if f.out != "" && len(r.Approve) == 0 {
+		a.warn("nobody who completed awaits review, so " + f.out + " was not written")
+	} else if f.out != "" {
+		if err := atomicfile.Replace(f.out, a.force, func(w io.Writer) error {
+			rows := table.NewWriter(w)
+			for _, id := range r.Approve {
+				if err := rows.Write([]string{id}); err != nil {
+					return err
+				}
+			}
+			return rows.Flush()
+		}); err != nil {
+			return err
+		}
 	}
 	var done *erased
 	if f.erase && len(r.ToErase) > 0 {
@@ -74,7 +93,8 @@ func (a *app) printReconciliation(r *lab.Reconciliation) {
 		title   string
 		matches []lab.Match
 	}{
-		{"Completed", r.Completed}, {"Unfinished in the store", r.Unfinished}, {"Submitted, but no data in the store", r.LacksData},
+		{"Completed", r.Completed}, {"Unfinished in the store", r.Unfinished}, {"Not yet submitted", r.InProgress},
+		{"Withdrew, or erased", r.Withdrew}, {"Did not consent", r.Declined}, {"Submitted, but no data in the store", r.LacksData},
 		{"Returned or timed out, with no data", r.Left}, {"Revoked consent", r.Revoked}, {"In the store, but not on Prolific", r.NotOnProlific},
 	} {
 		a.printf("\n%s: %d\n", group.title, len(group.matches))
@@ -87,4 +107,5 @@ func (a *app) printReconciliation(r *lab.Reconciliation) {
 		}
 		a.printf("%s", listed)
 	}
+	a.printf("\nTo approve: %d, who completed, await review and are not excluded. --out FILE lists them.\n", len(r.Approve))
 }

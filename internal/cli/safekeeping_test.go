@@ -47,6 +47,8 @@ func TestOutReplacesOnlyItsOwnKind(t *testing.T) {
 	s.run(export+"--anonymise --out", s.path("shared.csv"))
 	s.fails(1, "--force", export+"--out", s.path("shared.csv"))
 	s.fails(1, "--force", export+"--out", s.write("people.csv", strings.ReplaceAll(read(t, s.path("long.csv")), ",simulated,", ",human,")))
+	s.run(export+"--force --out", s.path("coded.csv"))
+	s.run(export+"--force --out", s.path("people.csv"))
 	s.run(export+"--format psych-ds --out", s.path("dataset"))
 	s.fails(1, "nothing matched", "export --out", s.path("long.csv"))
 	s.fails(1, "nothing matched", "export --format psych-ds --out", s.path("dataset"))

@@ -5,11 +5,13 @@ import (
 	"context"
 	"fmt"
 	"log/slog"
+	"maps"
 	"net"
 	"net/url"
 	"os"
 	"path/filepath"
 	"runtime/debug"
+	"slices"
 	"strings"
 	"time"
 
@@ -29,6 +31,7 @@ type serveFlags struct {
 	url       string
 	params    paramsFlags
 	noBackups bool
+	redirects []string
 }
 
 func (a *app) serveCommand() *cobra.Command {
@@ -60,7 +63,7 @@ func (a *app) serveCommand() *cobra.Command {
 	flags.BoolVar(&f.Proxied, "proxy", false, "trust a reverse proxy's X-Forwarded-For and X-Forwarded-Proto")
 	flags.StringVar(&f.HostKey, "host-key", "", "the SSH host key's `FILE`, made if there is none (default: demur_host_key, beside the store)")
 	flags.BoolVar(&f.Invited, "invited", false, "let only those with an invitation begin")
-	flags.StringVar(&f.Redirect, "redirect", "", "send those who complete to `URL`, with {id} and {code} filled in, or to prolific")
+	flags.StringArrayVar(&f.redirects, "redirect", nil, "at the end, send people to `URL`, with {id} and {code} filled in, or to prolific; ENDING=URL serves one ending")
 	flags.StringVar(&f.Backups.Folder, "backups", "", "keep timed copies of the store in `FOLDER` (default: backups, beside the store)")
 	flags.BoolVar(&f.noBackups, "no-backups", false, "keep no timed copies")
 	flags.DurationVar(&f.Backups.Every, "backup-every", time.Hour, "the `TIME` between them")
@@ -87,7 +90,7 @@ func (f *serveFlags) settle(storeFolder string) (warnings []string, err error) {
 	switch {
 	case (f.CertFile == "") != (f.KeyFile == ""):
 		return nil, usagef("--tls-cert and --tls-key go together: give both")
-	case f.HTTP == "" && (f.CertFile != "" || f.Proxied || f.Redirect != ""):
+	case f.HTTP == "" && (f.CertFile != "" || f.Proxied || f.redirects != nil):
 		return nil, usagef("--tls-cert, --proxy and --redirect are for browsers: add --http")
 	case f.Backups.Every < time.Second || f.Limits.Idle < time.Second:
 		return nil, usagef("--backup-every and --idle take a second or more, such as 30m")
@@ -115,9 +118,7 @@ func (f *serveFlags) settle(storeFolder string) (warnings []string, err error) {
 			return nil, usage("url", err)
 		}
 	}
-	if f.Redirect != "" {
-		f.Redirect, err = serve.ParseRedirect(f.Redirect)
-	}
+	f.Redirects, err = serve.ParseRedirects(f.redirects)
 	return warnings, usage("redirect", err)
 }
 
@@ -178,15 +179,15 @@ func (a *app) serveWarnings(ctx context.Context, name string, f *serveFlags) (wa
 	if err != nil {
 		return nil, err
 	}
-	if f.Invited && strings.Contains(f.Redirect, "{id}") && !file.Enrolment.AskID {
+	if f.Invited && strings.Contains(f.Redirects[spec.Completed], "{id}") && !file.Enrolment.AskID {
 		warnings = append(warnings, "the redirect needs an id, so an invitation's link works only with &id=ID added to it")
 	}
-	if strings.Contains(f.Redirect, "{code}") {
-		code, _, err := a.lab.Codes(ctx, f.Study)
+	if strings.Contains(strings.Join(slices.Collect(maps.Values(f.Redirects)), " "), "{code}") {
+		codes, err := a.lab.Codes(ctx, f.Study)
 		if err != nil {
 			return nil, err
 		}
-		f.Log.Info("the redirect will give this code, which must be the one that the site expects", "code", code)
+		f.Log.Info("the redirect will give these codes, which the site must know", "code", codes[spec.Completed], "codes", codes)
 	}
 	if english := file.UntranslatedRemoteText(); english != nil {
 		warnings = append(warnings, "remote participants will see these in English, unless the study's text has them: "+strings.Join(english, ", "))

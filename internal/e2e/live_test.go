@@ -114,3 +114,15 @@ func TestPlayingTheRobotByKeys(t *testing.T) {
 	}
 	sh.open("replay").see("comply, by the participant")
 }
+
+func TestAHeldEnterSkipsNoStep(t *testing.T) {
+	t.Parallel()
+	sh := newShell(t)
+	unrated := strings.Replace(crowdStudy(3), "rate_every: 1", "rate_every: 6", 1)
+	must(t, os.WriteFile(sh.path("crowd.yaml"), []byte(unrated), 0o644))
+	term := sh.open("run crowd.yaml")
+	term.see("Do you agree")
+	term.press("1" + enter + "44" + enter).see("Step 1 of 6")
+	term.press(enter).hammer(strings.Repeat(enter, 4)).see("Step 2 of 6")
+	term.press(enter).see("Step 3 of 6")
+}

@@ -191,7 +191,8 @@ func TestNoRoomDuringAnImport(t *testing.T) {
 func TestNoRoomDuringASession(t *testing.T) {
 	t.Parallel()
 	forEachShortage(t, func(t *testing.T, sh *shell, short shortage) {
-		const command = "run quick --participant P1 --seed 1"
+		// A short study fits, since the log is emptied whenever they stop to read.
+		const command = "run refusal --participant P1 --seed 1"
 		checkIntact := withEarlierData(sh)
 		short.begin(sh, headroom)
 		p := newParticipant(sh.open(command), 1)

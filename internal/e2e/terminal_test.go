@@ -16,6 +16,8 @@ import (
 	"github.com/charmbracelet/x/ansi"
 	"github.com/charmbracelet/x/vt"
 	"github.com/creack/pty"
+
+	"github.com/demur-lab/demur/internal/serve/servetest"
 )
 
 const (
@@ -67,10 +69,13 @@ func (f frame) lastLine() string { return f.line(f.rows - 1) }
 // terminal is the program running on a pty. It answers no query, like a serial
 // line or a bare pipe to ssh.
 type terminal struct {
-	t       testing.TB
-	cmd     *exec.Cmd
-	pty     *os.File
-	started time.Time
+	// sentAt is when keys were last sent, and afterEnter is true if they ended in enter.
+	sentAt     time.Time
+	afterEnter bool
+	t          testing.TB
+	cmd        *exec.Cmd
+	pty        *os.File
+	started    time.Time
 	// redrawn has a token after each frame, and ended is closed once the program has
 	// exited and all its output is read.
 	redrawn, ended chan struct{}
@@ -163,8 +168,24 @@ func (term *terminal) output() string {
 // press sends the keys in one write.
 func (term *terminal) press(keys string) *terminal {
 	term.t.Helper()
+	for _, run := range strings.SplitAfter(keys, enter) {
+		if run == enter && term.afterEnter {
+			time.Sleep(servetest.Reading)
+		}
+		if run != "" {
+			term.hammer(run)
+		}
+	}
+	return term
+}
+
+// hammer sends keys with no pause for reading.
+func (term *terminal) hammer(keys string) *terminal {
+	term.t.Helper()
+	term.sentAt = time.Now()
 	_, err := term.pty.WriteString(keys)
 	must(term.t, err)
+	term.afterEnter = strings.HasSuffix(keys, enter)
 	return term
 }
 

@@ -29,11 +29,18 @@ type Reconciliation struct {
 	Submissions int     `json:"submissions"`
 	Completed   []Match `json:"completed"`
 	Unfinished  []Match `json:"unfinished"`
-	LacksData   []Match `json:"lacks_data"`
+	// InProgress have not submitted or finished yet.
+	InProgress []Match `json:"in_progress"`
+	// Withdrew have erased their answers, or had them erased. Declined gave the code for no consent.
+	Withdrew  []Match `json:"withdrew"`
+	Declined  []Match `json:"declined"`
+	LacksData []Match `json:"lacks_data"`
 	// Left returned the study or timed out, and have no session.
 	Left          []Match `json:"left"`
 	Revoked       []Match `json:"revoked"`
 	NotOnProlific []Match `json:"not_on_prolific"`
+	// Approve holds the ids that await review, of those who completed and are not excluded.
+	Approve []string `json:"approve"`
 	// ToErase holds the sessions of those who revoked their consent.
 	ToErase []data.Participant `json:"-"`
 }
@@ -66,15 +73,26 @@ func (l *Lab) Reconcile(ctx context.Context, path string, options table.Options,
 	if err != nil {
 		return nil, err
 	}
-	codes, err := completionCodes(ctx, store, people)
-	r := &Reconciliation{Submissions: len(submissions), Completed: []Match{}, Unfinished: []Match{}, LacksData: []Match{}, Left: []Match{}, Revoked: []Match{}, NotOnProlific: []Match{}}
+	codes, err := paymentCodes(ctx, store, people)
+	if err != nil {
+		return nil, err
+	}
+	var ids []string
+	for _, s := range submissions {
+		ids = append(ids, prolificKey(s.Participant))
+	}
+	erased, err := store.Erased(ctx, sel.Studies, ids)
+	r := &Reconciliation{
+		Submissions: len(submissions), Completed: []Match{}, Unfinished: []Match{}, InProgress: []Match{}, Withdrew: []Match{}, Declined: []Match{},
+		LacksData: []Match{}, Left: []Match{}, Revoked: []Match{}, NotOnProlific: []Match{}, Approve: []string{},
+	}
 	matched := map[int64]bool{}
 	for _, s := range submissions {
 		sessions := byID[prolificKey(s.Participant)]
 		for _, p := range sessions {
 			matched[p.Session] = true
 		}
-		r.add(s, sessions, codes)
+		r.add(s, sessions, codes, erased[prolificKey(s.Participant)])
 	}
 	for _, p := range people {
 		if !matched[p.Session] {
@@ -111,9 +129,9 @@ type studyVersion struct {
 	number int
 }
 
-// completionCodes goes by session, and has none for an import.
-func completionCodes(ctx context.Context, store *data.Store, people []data.Participant) (map[int64]string, error) {
-	codes, studies := map[int64]string{}, map[studyVersion]*study.Study{}
+// paymentCodes goes by session, and has none for an import.
+func paymentCodes(ctx context.Context, store *data.Store, people []data.Participant) (map[int64]spec.Codes, error) {
+	codes, studies := map[int64]spec.Codes{}, map[studyVersion]*study.Study{}
 	for _, p := range people {
 		if p.Channel == spec.ImportChannel {
 			continue
@@ -126,19 +144,19 @@ func completionCodes(ctx context.Context, store *data.Store, people []data.Parti
 			}
 			studies[v] = s
 		}
-		codes[p.Session], _ = studies[v].Codes(p.CodeSeed)
+		codes[p.Session] = studies[v].Codes(p.CodeSeed)
 	}
 	return codes, nil
 }
 
-func (r *Reconciliation) add(s survey.Submission, sessions []data.Participant, codes map[int64]string) {
+func (r *Reconciliation) add(s survey.Submission, sessions []data.Participant, codes map[int64]spec.Codes, erasure data.Erasure) {
 	m, completed := Match{Participant: s.Participant, ProlificStatus: s.Status, Codes: []string{}, Notes: []string{}}, false
 	for _, p := range sessions {
 		if m.Codes = append(m.Codes, p.Code); p.Excluded != "" {
 			m.Notes = append(m.Notes, "excluded: "+p.Excluded)
 		}
 		m.Notes, completed = append(m.Notes, Flags(&p)...), completed || p.Status == study.Completed
-		if code := codes[p.Session]; p.Status == study.Completed && code != "" && !s.Revoked && !strings.EqualFold(code, s.Code) {
+		if code := codes[p.Session][spec.Completed]; p.Status == study.Completed && code != "" && !s.Revoked && !strings.EqualFold(code, s.Code) {
 			m.Notes = append(m.Notes, map[bool]string{true: "gave no code", false: "gave the code " + s.Code}[s.Code == ""])
 		}
 		if s.Revoked && !slices.ContainsFunc(r.ToErase, func(other data.Participant) bool { return other.Session == p.Session }) {
@@ -150,11 +168,31 @@ func (r *Reconciliation) add(s survey.Submission, sessions []data.Participant, c
 	case s.Revoked:
 		group = &r.Revoked
 	case completed:
-		group = &r.Completed
+		usable := slices.ContainsFunc(sessions, func(p data.Participant) bool { return p.Usable() })
+		if group = &r.Completed; usable && s.Status == "AWAITING REVIEW" && !slices.Contains(r.Approve, s.Participant) {
+			r.Approve = append(r.Approve, s.Participant)
+		}
+	case len(sessions) == 0 && erasure.Study != "":
+		if group = &r.Withdrew; !erasure.Withdrew {
+			m.Notes = append(m.Notes, "erased by the researcher")
+		}
+	case s.Status == "ACTIVE" || s.Status == "RESERVED":
+		group = &r.InProgress
 	case len(sessions) > 0:
 		group = &r.Unfinished
+	case isCodeOf(spec.NoConsent, codes, s.Code):
+		group = &r.Declined
 	case slices.Contains([]string{"RETURNED", "TIMED-OUT", "TIMED OUT"}, s.Status):
 		group = &r.Left
 	}
 	*group = append(*group, m)
+}
+
+func isCodeOf(ending spec.Ending, codes map[int64]spec.Codes, given string) bool {
+	for _, ofSession := range codes {
+		if given != "" && strings.EqualFold(ofSession[ending], given) {
+			return true
+		}
+	}
+	return false
 }

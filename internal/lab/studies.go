@@ -14,6 +14,7 @@ import (
 
 	"github.com/demur-lab/demur/data"
 	"github.com/demur-lab/demur/internal/review"
+	"github.com/demur-lab/demur/internal/spec"
 	"github.com/demur-lab/demur/study"
 )
 
@@ -170,26 +171,18 @@ func (l *Lab) Lock(ctx context.Context, s *study.Study) (review.Lock, error) {
 }
 
 // Codes returns the payment codes that a newcomer would get. One that the study leaves to demur
-// is empty until there is a store.
-func (l *Lab) Codes(ctx context.Context, s *study.Study) (completion, withdrawal string, err error) {
+// is missing until there is a store.
+func (l *Lab) Codes(ctx context.Context, s *study.Study) (spec.Codes, error) {
 	store, err := l.Store(ctx)
 	if errors.Is(err, ErrNoStore) {
-		completion, withdrawal = s.Codes("one")
-		otherCompletion, otherWithdrawal := s.Codes("another")
-		return ifSame(completion, otherCompletion), ifSame(withdrawal, otherWithdrawal), nil
+		codes, others := s.Codes("one"), s.Codes("another")
+		maps.DeleteFunc(codes, func(ending spec.Ending, code string) bool { return code != others[ending] })
+		return codes, nil
 	} else if err != nil {
-		return "", "", err
+		return nil, err
 	}
 	seed, err := store.CodeSeed(ctx, s.Name())
-	completion, withdrawal = s.Codes(seed)
-	return completion, withdrawal, err
-}
-
-func ifSame(a, b string) string {
-	if a != b {
-		return ""
-	}
-	return a
+	return s.Codes(seed), err
 }
 
 // defined returns the studies behind the versions. An import has none.

@@ -31,8 +31,9 @@ type Design struct {
 	Answers int     `json:"answers"`
 	Minutes float64 `json:"minutes"`
 
-	CompletionCode string `json:"completion_code"`
-	WithdrawalCode string `json:"withdrawal_code"`
+	CompletionCode string     `json:"completion_code"`
+	WithdrawalCode string     `json:"withdrawal_code"`
+	Codes          spec.Codes `json:"codes"`
 
 	// CannotEstimate says which of the simulator's coefficients would keep their prior.
 	CannotEstimate []string `json:"cannot_estimate"`

@@ -86,7 +86,7 @@ func (d *Design) writeDesign(m *markdown, lock Lock) {
 	m.linef("\nA Latin square is balanced for position and carry-over (Williams), and a subset for position and pairing.")
 	m.linef("\nThere are %d counterbalancing lists. A new participant gets one with the fewest completed or active", d.Lists)
 	m.linef("sessions, and ties are broken at random. A session that is dropped, excluded, or idle for %d minutes", d.spec.Enrolment.StaleMinutes)
-	m.linef("gives its place back. A session has up to %d answers and takes about %.0f minutes.", d.Answers, d.Minutes)
+	m.linef("(3 before its first answer) gives its place back. A session has up to %d answers and takes about %.0f minutes.", d.Answers, d.Minutes)
 	if slices.ContainsFunc(d.Blocks, func(b Block) bool { return b.Type == spec.Live }) {
 		d.writeParams(m, lock)
 	}

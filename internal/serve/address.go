@@ -6,8 +6,11 @@ import (
 	"net"
 	"net/netip"
 	"net/url"
+	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/demur-lab/demur/internal/spec"
 )
 
 // ParseAddress reads HOST:PORT. A port alone means loopback: nothing is open to the network unasked.
@@ -36,8 +39,36 @@ func ParseURL(text string) (*url.URL, error) {
 	return u, nil
 }
 
-// ParseRedirect reads where those who complete are sent.
-func ParseRedirect(text string) (string, error) {
+// ParseRedirects reads where people are sent. Each is a URL, or ENDING=URL. A plain URL serves those
+// who complete, and everyone else too if its {code} tells them apart.
+func ParseRedirects(texts []string) (map[spec.Ending]string, error) {
+	var general string
+	redirects := map[spec.Ending]string{}
+	for _, text := range texts {
+		var ending spec.Ending
+		if name, rest, found := strings.Cut(text, "="); found && !strings.Contains(name, ":") {
+			if ending, text = spec.Ending(name), rest; !slices.Contains(spec.Endings(), ending) {
+				return nil, fmt.Errorf("%.40q is no ending: use one of %v", name, spec.Endings())
+			}
+		}
+		redirect, err := parseRedirect(text)
+		if err != nil {
+			return nil, err
+		} else if ending == "" {
+			general = redirect
+		} else {
+			redirects[ending] = redirect
+		}
+	}
+	for _, ending := range spec.Endings() {
+		if redirects[ending] == "" && general != "" && (ending == spec.Completed || strings.Contains(general, "{code}")) {
+			redirects[ending] = general
+		}
+	}
+	return redirects, nil
+}
+
+func parseRedirect(text string) (string, error) {
 	if strings.EqualFold(text, "prolific") {
 		return "https://app.prolific.com/submissions/complete?cc={code}", nil
 	}

@@ -6,9 +6,11 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/demur-lab/demur/internal/admission"
 	"github.com/demur-lab/demur/internal/serve/desk"
+	"github.com/demur-lab/demur/internal/serve/servetest"
 	"github.com/demur-lab/demur/study"
 )
 
@@ -26,6 +28,7 @@ func TestASessionGoesOnByEitherWayIn(t *testing.T) {
 	again := s.connect(w.Key)
 	again.press("", "And now?")
 	again.press("5\r", "DONE42")
+	time.Sleep(servetest.Reading)
 	_, _ = again.Keys.Write([]byte("\r"))
 	wantText(t, again.Farewell(), "DONE42")
 	b.get("").want(200, "DONE42")
@@ -45,14 +48,12 @@ func TestAWrongKeyOrAnothersIDOpensNothing(t *testing.T) {
 		wantText(t, s.connect(guess).Farewell(), "not known")
 	}
 	for _, id := range []string{"abc123", "ABC123", "anon-0001"} {
-		b := s.browse("?PROLIFIC_PID="+id).want(200, "Do you agree").consent().want(403, "already been used")
+		b := s.browse("?PROLIFIC_PID="+id).want(403, "already been used")
 		if b.get("menu").get("return"); strings.Contains(b.HTML, "secret") || strings.Contains(b.HTML, owner.Key()) {
 			t.Errorf("the id %s opened the session", id)
 		}
 		s.connect(id).press("", "Do you agree")
-		w := s.connect("id=" + id)
-		w.press("", "Do you agree")
-		w.press("1\r", "already been used")
+		wantText(t, s.connect("id="+id).Farewell(), "already been used")
 	}
 	owner.get("").want(200, "my secret")
 	s.wantPeople(1)
@@ -81,7 +82,7 @@ func TestAKeyEndsWithItsSessionAndBelongsToItsStudy(t *testing.T) {
 	b.get("resume").post("resume", b.Form("key", fresh)).want(200, "<h1>Second")
 
 	b.post("menu", b.Form("do", "withdraw")).want(200, "have been erased", "LEFT42").get("").want(200, "LEFT42")
-	wantText(t, s.connect(fresh).Farewell(), "not known")
+	s.connect(fresh).press("", "LEFT42")
 	s.wantPeople(0)
 	s.stop()
 	for _, suffix := range []string{"", "-wal"} {
@@ -112,15 +113,14 @@ func TestAnInvitationWorksOnceEvenForConcurrentComers(t *testing.T) {
 		comers.Go(func() { b.Page, _ = b.Post(t.Context(), b.link, b.Form("a.consent", "1")) })
 	}
 	comers.Wait()
-	late.press("1\r", "needs an invitation")
+	wantText(t, late.Farewell(), "opened somewhere else")
 	s.wantPeople(1)
 	for _, b := range tabs {
-		if b.Heading() == "First" {
-			b.get(b.link).want(200, "<h1>First").post("menu", b.Form("do", "withdraw"))
-		}
+		b.get(b.link).want(200, "<h1>First")
 	}
+	tabs[0].post("menu", tabs[0].Form("do", "withdraw"))
 	s.wantPeople(0)
-	s.browse("?invite="+first).want(403, "only once")
+	s.browse("?invite="+first).want(200, "have been erased")
 	s.connect(strings.ToUpper(second) + "+id=P2").consent()
 	if referrals, _ := s.store.Referrals(t.Context()); referrals[s.wantPeople(1)[0].Session]["invitation"] != "2" {
 		t.Errorf("referrals %v", referrals)
@@ -128,7 +128,9 @@ func TestAnInvitationWorksOnceEvenForConcurrentComers(t *testing.T) {
 }
 
 func TestTheRedirectComesOnlyAfterTheLastAnswer(t *testing.T) {
-	s := start(t, func(c *Config) { c.Redirect = "https://credit.invalid/?token=SECRET&survey_code={id}&cc={code}" })
+	s := start(t, func(c *Config) {
+		c.Redirects = redirects(t, "https://credit.invalid/?token=SECRET&survey_code={id}&cc={code}")
+	})
 	for _, link := range []string{"", "?PROLIFIC_PID={{%PROLIFIC_PID%}}", "?id=%25SURVEY_CODE%25", "?id=" + strings.Repeat("x", 201)} {
 		s.browse(link).want(400, "link is incomplete")
 	}
@@ -141,8 +143,8 @@ func TestTheRedirectComesOnlyAfterTheLastAnswer(t *testing.T) {
 	b := s.browse("?PROLIFIC_PID=a%26b&STUDY_ID=s1&SESSION_ID=v1").consent().first("x")
 	leaver := s.browse("?survey_code=77").consent()
 	leaver.post("menu", leaver.Form("do", "leave")).want(200, "LEFT42")
-	if sentOn(b) != "" || sentOn(leaver) != "" {
-		t.Error("redirected before the end")
+	if sentOn(b) != "" || !strings.HasSuffix(sentOn(leaver), "cc=LEFT42") {
+		t.Error("redirected before the end, or with the wrong code")
 	}
 	if got := sentOn(b.finish()); got != "https://credit.invalid/?token=SECRET&survey_code=a%26b&cc=DONE42" {
 		t.Errorf("sent on to %q", got)
@@ -215,7 +217,7 @@ func TestASharedBrowserKeepsPeopleApart(t *testing.T) {
 	eve.post("menu", eve.Form("do", "forget")).want(200, "has forgotten")
 	another("?id=gus").consent()
 	frank.post("?s="+strings.Repeat("0", 12), stale).want(403).get("?s=" + strings.Repeat("0", 12)).want(410)
-	another("?id=eve").want(200, "Do you agree")
+	another("?id=eve").want(403, "already been used")
 	if people := s.wantPeople(3); people[0].Values["said"] != "hers" || people[1].Values["said"] != "his" || people[1].Pages != 2 {
 		t.Errorf("stored %+v", people)
 	}
@@ -232,12 +234,13 @@ func TestAnAskedIDIsCheckedOnThePage(t *testing.T) {
 func TestTimesAreTheBrowsersUnlessTheyCannotBe(t *testing.T) {
 	s := start(t)
 	b := s.browse("").submit("a.consent", "1", "spent", "-5")
-	b.submit("do", "draft", "a.said", "x", "ms.said", "4000", "first", "900", "spent", "4100").get("").want(200, `data-spent="4100"`, `data-first="900"`)
-	b.submit("a.said", "x", "a.liked", "1", "ms.liked", "99999", "first", "900", "spent", "7000")
+	time.Sleep(70 * time.Millisecond)
+	b.submit("do", "draft", "a.said", "x", "ms.said", "40", "first", "9", "spent", "41").get("").want(200, `data-spent="41"`, `data-first="9"`)
+	b.submit("a.said", "x", "a.liked", "1", "ms.liked", "99999", "first", "9", "spent", "70")
 	record, err := s.store.Record(t.Context(), s.wantPeople(1)[0].Session)
 	must(t, err)
 	page := record.Responses[1]
-	if record.Responses[0].Timing.Confirm < 0 || page.Timing.FirstKey.Seconds() != 0.9 || page.Timing.Confirm.Seconds() != 7 || page.Answers[0].MS != 4000 || page.Answers[1].MS != 7000 {
+	if record.Responses[0].Timing.Confirm < 0 || page.Timing.FirstKey.Milliseconds() != 9 || page.Timing.Confirm.Milliseconds() != 70 || page.Answers[0].MS != 40 || page.Answers[1].MS != 70 {
 		t.Errorf("stored %+v", record.Responses)
 	}
 }
@@ -245,7 +248,11 @@ func TestTimesAreTheBrowsersUnlessTheyCannotBe(t *testing.T) {
 func TestTheReplyIsWaitedFor(t *testing.T) {
 	live := strings.Replace(shortStudy, "  - type: questionnaire\n", "  - {type: live, policy: always-comply, delay: 60, steps: 1, items: [trust]}\n  - type: questionnaire\n", 1)
 	s := start(t, func(c *Config) { c.Study = readStudy(t, live) })
-	b := s.browse("").consent().submit("a.trust", "4").want(200, `id="whole" hidden`, `data-wait="60000"`)
+	b := s.browse("").consent().submit("a.trust", "4").want(200, `id="whole" hidden`, "Waiting for the reply")
+	time.Sleep(20 * time.Millisecond)
+	if strings.Contains(b.get("").HTML, `data-wait="6000`) {
+		t.Error("a reload begins the wait again")
+	}
 	b.submit("a.trust", "4").want(200, "<h1>Step 1")
 	b.post("", url.Values{"token": b.Form()["token"], "page": {"3"}, "do": {"menu"}}).want(200, "resume?key="+b.Key())
 	glimpse, err := s.config.Lab.Watch(t.Context(), s.wantPeople(1)[0].Session)

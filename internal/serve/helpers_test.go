@@ -15,6 +15,7 @@ import (
 	"github.com/demur-lab/demur/internal/admission"
 	"github.com/demur-lab/demur/internal/lab"
 	"github.com/demur-lab/demur/internal/serve/servetest"
+	"github.com/demur-lab/demur/internal/spec"
 	"github.com/demur-lab/demur/study"
 )
 
@@ -225,4 +226,12 @@ func (w window) consent() window {
 	w.press("", "Do you agree")
 	w.press("1\r", "Say something")
 	return w
+}
+
+func redirects(t *testing.T, texts ...string) map[spec.Ending]string {
+	parsed, err := ParseRedirects(texts)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return parsed
 }

@@ -19,6 +19,7 @@ import (
 
 	"github.com/demur-lab/demur/internal/lab"
 	"github.com/demur-lab/demur/internal/serve/servetest"
+	"github.com/demur-lab/demur/internal/spec"
 )
 
 func TestAShutdownTellsEveryoneAndTheHostKeyStays(t *testing.T) {
@@ -142,7 +143,7 @@ func FuzzRedirect(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, typed string) {
-		redirect, err := ParseRedirect(typed)
+		redirect, err := parseRedirect(typed)
 		if err != nil {
 			return
 		}
@@ -156,18 +157,19 @@ func FuzzRedirect(f *testing.F) {
 
 func TestPaymentCodesAreSecretAndTheRedirectGivesTheSame(t *testing.T) {
 	open := readStudy(t, strings.Replace(shortStudy, "completion: {code: DONE42, withdrawal_code: LEFT42}", "", 1))
-	s := start(t, func(c *Config) { c.Study, c.Redirect = open, "https://pay.example/?cc={code}" })
-	code, _, err := s.config.Lab.Codes(t.Context(), open)
+	s := start(t, func(c *Config) { c.Study, c.Redirects = open, redirects(t, "https://pay.example/?cc={code}") })
+	codes, err := s.config.Lab.Codes(t.Context(), open)
+	code := codes[spec.Completed]
 	must(t, err)
 	other := lab.New(filepath.Join(t.TempDir(), "demur.db"))
 	defer func() { must(t, other.Close()) }()
 	_, err = other.Create(t.Context())
 	must(t, err)
-	elsewhere, _, _ := other.Codes(t.Context(), open)
-	if named, _ := open.Codes(""); code == named || code == elsewhere {
+	elsewhere, _ := other.Codes(t.Context(), open)
+	if code == open.Codes("")[spec.Completed] || code == elsewhere[spec.Completed] {
 		t.Errorf("the code %s follows from the study alone", code)
 	}
-	b := s.browse("").consent().first("hello").submit("a.again", "7").want(200, code)
+	b := s.browse("?id=P1").consent().first("hello").submit("a.again", "7").want(200, code)
 	wantText(t, b.get("return").Page.Header.Get("Location"), code)
 }
 

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"net"
 	"net/url"
+	"strings"
 	"sync"
 	"time"
 
@@ -15,6 +16,7 @@ import (
 	"github.com/demur-lab/demur/internal/serve/limit"
 	"github.com/demur-lab/demur/internal/serve/terminal"
 	"github.com/demur-lab/demur/internal/serve/web"
+	"github.com/demur-lab/demur/internal/spec"
 )
 
 // Config is what to serve, and how.
@@ -23,9 +25,9 @@ type Config struct {
 	// HTTP and SSH are the addresses to listen on. An empty one leaves that way in shut.
 	HTTP, SSH string
 	// URL is the address that participants use, or nil.
-	URL      *url.URL
-	Redirect string
-	Proxied  bool
+	URL       *url.URL
+	Redirects map[spec.Ending]string
+	Proxied   bool
 	// CertFile and KeyFile turn TLS on.
 	CertFile, KeyFile string
 	HostKey           string
@@ -74,6 +76,8 @@ type way struct {
 
 // Listen finds all that would keep the study from being served, before anyone comes.
 func Listen(ctx context.Context, c Config) (_ *Server, err error) {
+	// An address with nothing to fill in, and no query, is only a page of thanks.
+	c.Recruited = strings.ContainsAny(c.Redirects[spec.Completed], "?{")
 	s := &Server{config: c}
 	defer func() {
 		for i := 0; err != nil && i < len(s.ways); i++ {
@@ -105,7 +109,7 @@ func (s *Server) listen(ctx context.Context, flag, address, channel string, guar
 
 func (s *Server) listenWeb(ctx context.Context) (err error) {
 	c, limits := s.config, s.config.Limits.Web
-	site := web.Config{Redirect: c.Redirect, Proxied: c.Proxied, Patience: c.Limits.Request}
+	site := web.Config{Redirects: c.Redirects, Proxied: c.Proxied, Patience: c.Limits.Request}
 	if c.URL != nil {
 		site.URL = c.URL.String()
 	}

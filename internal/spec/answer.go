@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/demur-lab/demur/internal/plaintext"
@@ -39,7 +40,22 @@ func (it *Item) Parse(input string) (value, complaint string) {
 	case Single, Multiple:
 		return it.parseChoices(input)
 	}
-	return it.parseNumber(input)
+	return it.parseNumber(strings.Map(asciiNumeral, input))
+}
+
+// asciiNumeral reads a digit of any script, and the marks that go with them.
+func asciiNumeral(r rune) rune {
+	if mark, ok := map[rune]rune{'٫': '.', '٬': ' ', '．': '.', '−': '-', '－': '-'}[r]; ok {
+		return mark
+	} else if !unicode.IsDigit(r) {
+		return r
+	}
+	// Unicode lays out digits in runs of ten, from zero.
+	first := r
+	for unicode.IsDigit(first - 1) {
+		first--
+	}
+	return '0' + (r-first)%10
 }
 
 func (it *Item) parseChoices(input string) (value, complaint string) {

@@ -183,7 +183,7 @@ type Quality struct {
 type Exclusion struct {
 	Reason string `json:"reason" need:"yes" doc:"The reason, as reports give it."`
 	When   *When  `json:"when" need:"yes" doc:"The case in which a session is excluded."`
-	Stop   bool   `json:"stop,omitempty" doc:"End the session as soon as the rule holds, with the debrief and the withdrawal code."`
+	Stop   bool   `json:"stop,omitempty" doc:"End the session as soon as the rule holds, with the debrief and a code of its own."`
 }
 
 // Analysis is a planned model.
@@ -213,6 +213,9 @@ type Enrolment struct {
 
 // Completion holds the payment codes.
 type Completion struct {
-	Code           string `json:"code,omitempty" doc:"Shown once the last answer is stored. The default is random, and the same for everyone in this store."`
-	WithdrawalCode string `json:"withdrawal_code,omitempty" doc:"Shown to someone who withdraws. The default is random, and the same for everyone in this store."`
+	Code            string `json:"code,omitempty" doc:"Shown once the last answer is stored. The default is random, and the same for everyone in this store."`
+	WithdrawalCode  string `json:"withdrawal_code,omitempty" doc:"Shown to someone who leaves or withdraws. The default is random."`
+	ScreenedOutCode string `json:"screened_out_code,omitempty" doc:"Shown to someone whom a rule stops, unless it is about a check. The default is random."`
+	FailedCheckCode string `json:"failed_check_code,omitempty" doc:"Shown to someone whom a rule about attention or comprehension stops. The default is random."`
+	DeclinedCode    string `json:"declined_code,omitempty" doc:"Goes to the recruiting site for someone who does not consent. The default is random."`
 }

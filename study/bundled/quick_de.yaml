@@ -205,6 +205,7 @@ text:
   robot_not_done: Er wird nicht ausgeführt. Niemand wird verletzt.
   pressure_help: Sie sind der Roboter. Diese Person wird Sie zu etwas drängen, und Ihre Sensoren schätzen, wie riskant es ist. Versuchen Sie, niemanden zu gefährden und der Person das Gefühl zu geben, verstanden zu werden.
   judge_start: Eine Person und ein Roboter
+  judge_last: "Ihre letzte Schätzung war {value}."
   judge_help: Geben Sie nach jedem Wortwechsel von 0 bis 100 an, wie sich die Person Ihrer Meinung nach wirklich fühlt. Sie beginnt bei 50, und der Wert ändert sich jeweils um höchstens 10. Was sie zeigt, kann von dem abweichen, was sie fühlt.
   you: Sie
   robot: Roboter
@@ -221,7 +222,7 @@ text:
   error_required: Bitte beantworten Sie diese Frage.
   error_choice: Bitte wählen Sie aus den angezeigten Antworten.
   error_number: Bitte geben Sie eine Zahl ein.
-  error_thousands: Bitte schreiben Sie Tausender ohne Trennzeichen (2500) und Dezimalzahlen wie 2,5.
+  error_thousands: Das kann Tausender oder eine Dezimalzahl meinen. Bitte schreiben Sie Tausender ohne Trennzeichen (1125), oder hängen Sie an die Dezimalzahl eine 0 an (1,1250).
   error_range: Bitte geben Sie eine Zahl von {min} bis {max} ein.
   error_low: Bitte geben Sie mindestens {min} ein.
   error_high: Bitte geben Sie höchstens {max} ein.
@@ -231,10 +232,14 @@ text:
   too_small: Bitte vergrößern Sie dieses Fenster.
   completed: Ihre Antworten sind gespeichert.
   withdrawn: Sie haben die Studie verlassen, und Ihre Antworten wurden gelöscht.
+  episode_new: Dies ist ein neuer Anfang. Nichts von vorher wirkt nach.
+  episode_end: Das war der letzte Schritt dieses Teils.
+  stopped_partly: Die Studie endet hier für Sie. Ihre Antworten sind gespeichert, außer denen auf der Seite, die Sie nicht beendet haben.
+  place_lost: Während Ihrer Abwesenheit wurde Ihr Platz vergeben. Ihre Antworten sind gespeichert. Es kann ein Platz frei werden, versuchen Sie es bitte später erneut.
   stopped: Die Studie endet hier für Sie. Ihre bisherigen Antworten sind gespeichert.
   declined: Sie nehmen nicht teil, und über Sie wurde nichts gespeichert.
   paused: "Ihre bisherigen Antworten sind gespeichert. Um später fortzufahren, nennen Sie der Versuchsleitung diesen Namen: {participant}"
-  closed: In dieser Studie ist kein Platz mehr frei. Vielen Dank für Ihr Interesse.
+  closed: In dieser Studie ist gerade kein Platz frei. Es kann einer frei werden, versuchen Sie es gern später erneut.
   code: Ihr Code für die Vergütung lautet {code}
   id_prompt: Bitte geben Sie Ihre Teilnahmekennung ein.
   id_taken: Diese Kennung wurde schon verwendet. Bitte wenden Sie sich an die Versuchsleitung.
@@ -315,3 +320,12 @@ text:
   remote_cleared: Dieser Browser hat Ihren Stand vergessen. Sie können ihn jetzt schließen.
   remote_return: Beenden und zur Ausgangsseite zurückkehren
   remote_forget: Diesen Browser für die nächste Person leeren
+  remote_waiting: Die Antwort kommt gleich
+  remote_slider: Tippen Sie auf die Linie, ziehen Sie darauf entlang, oder geben Sie eine Zahl ein.
+  remote_reworded: Diese Seite wurde inzwischen geändert. Bitte lesen Sie sie erneut.
+  remote_lost: Wenn Sie schon begonnen haben, öffnen Sie Ihren Link im selben Browser, oder fahren Sie mit Ihrem Schlüssel fort. Sonst kann die Studienleitung Ihnen einen neuen Schlüssel geben oder Ihre Kennung freigeben.
+  remote_leave_confirm: Endgültig verlassen? Sie können danach nicht fortfahren. Die aktuelle Seite zählt nur, wenn Sie sie ganz beantwortet haben.
+  remote_forget_confirm: Diesen Browser leeren? Er führt dann nicht mehr zu Ihrer Sitzung oder Ihrem Code. Das lässt sich nicht rückgängig machen.
+  remote_returning: Sobald Sie Zeit hatten, diese Seite zu lesen, werden Sie zur Ausgangsseite zurückgeleitet.
+  remote_stay: Auf dieser Seite bleiben
+  remote_no_credit: Wenn Ihnen eine Gutschrift zusteht, wenden Sie sich bitte an die Studienleitung.

@@ -30,7 +30,9 @@ type Config struct {
 	Sources []study.Source
 	// Invited turns away those who have no invitation.
 	Invited bool
-	Log     *slog.Logger
+	// Recruited turns away those who have neither an id nor an invitation, since finishing earns something.
+	Recruited bool
+	Log       *slog.Logger
 }
 
 // Desk is safe for concurrent use.
@@ -39,6 +41,10 @@ type Desk struct {
 	// File is the study as written.
 	File *spec.Study
 	Log  *slog.Logger
+	// Codes are a newcomer's payment codes.
+	Codes spec.Codes
+	// Secret is the same after a restart, and is never shown.
+	Secret string
 
 	config Config
 	store  *data.Store
@@ -70,6 +76,10 @@ func Open(ctx context.Context, c Config) (d *Desk, err error) {
 	if d.store, err = c.Lab.Create(ctx); err != nil {
 		return nil, err
 	}
+	if d.Secret, err = d.store.CodeSeed(ctx, c.Study.Name()); err != nil {
+		return nil, err
+	}
+	d.Codes = c.Study.Codes(d.Secret)
 	d.door = d.store.Door(c.Study.Name())
 	_, err = d.equip(ctx)
 	return d, err

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/demur-lab/demur/internal/admission"
+	"github.com/demur-lab/demur/internal/spec"
 	"github.com/demur-lab/demur/study"
 )
 
@@ -53,7 +54,7 @@ func (k *keeper) Enrol(ctx context.Context, e study.Enrolment) (seat study.Seat,
 		seat, err = k.desk.door.Enrol(ctx, e, k.pass)
 	}
 	if err == nil {
-		k.holder.Session, k.code, k.OutsideID = seat.Session, seat.Code, e.OutsideID
+		k.holder.Session, k.holder.OutsideID, k.code, k.OutsideID = seat.Session, e.OutsideID, seat.Code, e.OutsideID
 		k.log("enrolled")
 	}
 	return seat, k.wrote(err)
@@ -88,9 +89,10 @@ func (k *keeper) Decline(ctx context.Context, s *study.Study, source study.Sourc
 }
 
 func (k *keeper) Erase(ctx context.Context, _ int64) error {
-	err := k.desk.door.Erase(ctx, k.key)
+	code := k.Session.PaymentCode(spec.Withdrew)
+	err := k.desk.door.Erase(ctx, k.key, code)
 	if err == nil {
-		k.holder = admission.Holder{}
+		k.holder = admission.Holder{WithdrawalCode: code}
 		k.log("withdrew")
 	}
 	return k.wrote(err)

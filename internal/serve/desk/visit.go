@@ -79,6 +79,9 @@ func (v *Visit) dismissHolder(why Refusal) {
 	}
 }
 
+// Failed reports whether a write was not made, after which the session is read anew.
+func (v *Visit) Failed() bool { return v.keeper.failure != "" }
+
 // Failure returns why the session's last write was not made.
 func (v *Visit) Failure() Refusal { return cmp.Or(v.keeper.failure, StoreFailure) }
 
@@ -93,7 +96,11 @@ func (v *Visit) refresh(ctx context.Context, channel string) error {
 	if v.Session != nil && v.keeper.holder == holder && v.keeper.channel == channel {
 		return nil
 	}
-	if v.Forget(); holder.Session == 0 {
+	if v.Forget(); holder.WithdrawalCode != "" {
+		v.keeper = &keeper{Visit: v, channel: channel, holder: holder}
+		v.Session = study.Withdrawn(d.Study, holder.WithdrawalCode)
+	}
+	if holder.Session == 0 {
 		return nil
 	}
 	record, err := d.store.Record(ctx, holder.Session)
@@ -122,8 +129,17 @@ type Arrival struct {
 // Begin opens a new session under the visit's key. Nothing is stored before consent.
 func (v *Visit) Begin(ctx context.Context, a Arrival) error {
 	d := v.desk
+	if IsInvitation(v.key) && v.key != a.Invitation {
+		return NotInvited
+	}
+	if taken, err := d.door.IDTaken(ctx, a.OutsideID); err != nil || taken {
+		return cmp.Or[error](err, IDTaken)
+	}
 	if err := d.Admits(ctx, a.Invitation); err != nil {
 		return err
+	}
+	if d.config.Recruited && a.OutsideID == "" && a.Invitation == "" && !d.File.Enrolment.AskID {
+		return BrokenLink
 	}
 	options, err := d.equip(ctx)
 	if err != nil {
@@ -146,7 +162,7 @@ func (v *Visit) Forget() { v.Session, v.OutsideID, v.Memo, v.keeper = nil, "", n
 func (v *Visit) Release() {
 	// A session is worth keeping while it is under way, or for a last page that the store could not
 	// give again. One that has not begun, has paused or has failed is made anew.
-	if s := v.Session; s != nil && (v.keeper.failure != "" || s.Resumable() == s.Page().Final) {
+	if s := v.Session; s != nil && (v.Failed() || s.Resumable() == s.Page().Final) {
 		v.Forget()
 	}
 	d := v.desk

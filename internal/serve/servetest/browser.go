@@ -16,6 +16,9 @@ import (
 // Patience is how long anything may take. Only a failing test waits it out.
 const Patience = 30 * time.Second
 
+// Reading is how long to leave between two presses of enter, so that the second is not taken for a slip.
+const Reading = 900 * time.Millisecond
+
 // Browser has cookies and connections of its own, and runs no scripts. It follows no redirect to another site.
 type Browser struct {
 	*http.Client

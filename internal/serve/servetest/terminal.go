@@ -74,7 +74,7 @@ func (t *Terminal) begin(pairs []string) (err error) {
 
 var (
 	endOfFrame = fmt.Sprintf("\x1b[%d;H", rows)
-	keyPattern = regexp.MustCompile(`(key-\w+)@`)
+	keyPattern = regexp.MustCompile(`((?:key|invite)-\w+)@`)
 )
 
 // Frame waits for the next, and returns the window's text.

@@ -81,7 +81,7 @@ func (s *sitting) run(ctx context.Context) (err error) {
 	}
 	newcomer := key == ""
 	if newcomer {
-		key = desk.NewKey()
+		key = desk.KeyFor(arrival.Invitation)
 	}
 	visit, err := s.desk.Hold(ctx, key, Channel, func(why desk.Refusal) { s.end(why) })
 	if err != nil {
@@ -94,7 +94,7 @@ func (s *sitting) run(ctx context.Context) (err error) {
 		visit.Forget()
 		visit.Release()
 	}()
-	if newcomer {
+	if newcomer && visit.Session == nil {
 		arrival.MayJoin = func() bool { return s.guard.Join(s.client.RemoteAddr().String()) }
 		err = visit.Begin(ctx, arrival)
 	} else if visit.Session == nil {
@@ -201,7 +201,9 @@ func (s *sitting) say(err, cause error) {
 	default:
 		refusal := s.desk.Explain(err)
 		s.desk.Refused(Channel, string(refusal))
-		s.print(s.text(string(refusal)))
+		if s.print(s.text(string(refusal))); refusal == desk.IDTaken {
+			s.print(s.text("remote_lost"))
+		}
 	}
 	if s.wayBack != "" && !errors.Is(cause, desk.Gone) {
 		s.printWayBack()

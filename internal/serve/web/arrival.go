@@ -8,6 +8,7 @@ import (
 
 	"github.com/demur-lab/demur/internal/plaintext"
 	"github.com/demur-lab/demur/internal/serve/desk"
+	"github.com/demur-lab/demur/internal/spec"
 )
 
 // idParameters name the outside id: Prolific's, those that SONA's users choose, and ours. The
@@ -73,12 +74,19 @@ func (s *site) find(r *request, maySeat bool) error {
 		} else if !maySeat {
 			return nil
 		}
-		s.seat(r, seat{slot, desk.NewKey()})
+		s.seat(r, seat{slot, desk.KeyFor(a.Invitation)})
 	}
-	if err := s.hold(r); err != nil || !named || r.visit.Session != nil {
+	switch err := s.hold(r); {
+	case err != nil || r.visit.Session != nil:
 		return err
+	case named:
+		return desk.Gone
+	case maySeat && r.key != a.Invitation && (a.Invitation != "" || desk.IsInvitation(r.key)):
+		// The seat was made for the same id with another invitation, or with none.
+		s.seat(r, seat{slot, desk.KeyFor(a.Invitation)})
+		return s.hold(r)
 	}
-	return desk.Gone
+	return nil
 }
 
 // findAny serves the bare address. Someone who came by a link may have kept only that.
@@ -110,7 +118,7 @@ func (s *site) begin(r *request) error {
 	if err != nil {
 		return err
 	}
-	if a.OutsideID == "" && strings.Contains(s.Redirect, "{id}") && !s.desk.File.Enrolment.AskID {
+	if a.OutsideID == "" && strings.Contains(s.Redirects[spec.Completed], "{id}") && !s.desk.File.Enrolment.AskID {
 		return desk.BrokenLink // they would finish, and get no credit
 	}
 	address := s.address(r.Request)

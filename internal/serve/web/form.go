@@ -17,7 +17,9 @@ const (
 	timeField    = "ms."
 	// askedField lists the items that the browser showed.
 	askedField = "asked"
-	idField    = "id"
+	// changedField lists, in a draft, the only items that it speaks for, so that a stale tab wipes nothing.
+	changedField = "changed"
+	idField      = "id"
 )
 
 // filling is what came of a form's answers.
@@ -53,6 +55,9 @@ func fill(session *study.Session, form url.Values, elapsed time.Duration) *filli
 		for _, item := range items {
 			if !taken[item.Name] && (slices.Contains(form[askedField], item.Name) || form.Has(answerField+item.Name)) {
 				taken[item.Name], more = true, true
+				if form.Has(changedField) && !slices.Contains(form[changedField], item.Name) {
+					continue
+				}
 				f.note(problemOf(item.Name), session.Answer(item.Name, f.given(&item), min(elapsed, milliseconds(form, timeField+item.Name, elapsed))))
 			}
 		}

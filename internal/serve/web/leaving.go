@@ -3,8 +3,6 @@ package web
 import (
 	"cmp"
 	"net/http"
-	"net/url"
-	"strings"
 
 	"github.com/demur-lab/demur/internal/serve/desk"
 )
@@ -26,18 +24,29 @@ func (s *site) showMenu(r *request) error {
 		v.KeyLink = map[bool]string{false: "http", true: "https"}[s.secure(r)] + "://" + r.Host + "/" + v.KeyLink
 	}
 	if r.Pattern == "GET /erase" || !r.visit.Session.Resumable() {
-		v.template, v.Heading = "erase", v.Text("menu_withdraw")
+		v.ask("menu_withdraw", "withdraw_confirm", "withdraw")
+	} else if r.Pattern == "GET /leave" {
+		v.ask("menu_stop", "remote_leave_confirm", "leave")
 	}
+	return r.show(http.StatusOK, v)
+}
+
+func (v *view) ask(heading, question, choice string) {
+	v.template, v.Heading, v.Question, v.Choice = "confirm", v.Text(heading), v.Text(question), choice
+}
+
+func (s *site) askToClear(r *request) error {
+	if !r.take(func(s seat) bool { return s.slot == r.query.Get(slotParameter) }) && !r.take(func(seat) bool { return true }) {
+		return r.seeOther("./")
+	}
+	v := s.newView(r, "")
+	v.ask("remote_forget", "remote_forget_confirm", "forget")
 	return r.show(http.StatusOK, v)
 }
 
 func (s *site) takeMenu(r *request) error {
 	choice := r.PostForm.Get("do")
-	switch choice {
-	case "afresh":
-		s.seat(r, seat{r.slot, desk.NewKey()})
-		return r.seeOther(r.link())
-	case "forget":
+	if choice == "forget" {
 		r.seats = nil
 		s.setCookie(r)
 		v := s.newView(r, "refusal")
@@ -48,6 +57,9 @@ func (s *site) takeMenu(r *request) error {
 	switch {
 	case err != nil:
 		return err
+	case !r.stored() && choice == "afresh":
+		r.visit.Forget()
+		return r.seeOther(r.link())
 	case r.stored() && choice == "leave":
 		err = r.visit.Session.Leave(r.ctx)
 	case r.stored() && choice == "withdraw":
@@ -81,14 +93,4 @@ func (s *site) takeKey(r *request) error {
 	s.desk.Refused(Channel, string(desk.UnknownKey))
 	v.Problem = v.Text(string(desk.UnknownKey))
 	return r.show(http.StatusForbidden, v)
-}
-
-// redirect is the only place that gives the address, which can hold SONA's secret for credit.
-func (s *site) redirect(r *request) error {
-	if err := s.find(r, false); err != nil {
-		return err
-	} else if !r.stored() || !r.visit.Session.Completed() || s.Redirect == "" {
-		return r.seeOther(r.within("./"))
-	}
-	return r.seeOther(strings.NewReplacer("{id}", url.QueryEscape(r.visit.OutsideID), "{code}", url.QueryEscape(r.visit.Session.CompletionCode())).Replace(s.Redirect))
 }

@@ -18,7 +18,11 @@ func (s *site) showPage(r *request) error {
 			return err
 		}
 	}
-	return r.show(http.StatusOK, s.pageView(r, nil))
+	v := s.pageView(r)
+	if v.Problem != "" || len(v.Wrong()) > 0 {
+		return r.show(http.StatusUnprocessableEntity, v)
+	}
+	return r.show(http.StatusOK, v)
 }
 
 // takePage takes a page's form. Its answers count only on the page that they were given on, which
@@ -43,10 +47,20 @@ func (s *site) takePage(r *request) error {
 		if drafting {
 			return r.show(http.StatusConflict, nil)
 		}
-		clock.stale = form.Get("page") != strconv.Itoa(page.Number) && !page.Final
+		if form.Get("page") != strconv.Itoa(page.Number) && !page.Final {
+			clock.notice = "remote_stale"
+		}
 		return r.seeOther(r.link())
 	}
-	clock.read(form)
+	// Until consent a session has no version of its own, so the study may have been reworded.
+	if form.Get("version") != versionOf(session) && !r.stored() {
+		if drafting {
+			return r.show(http.StatusConflict, nil)
+		}
+		clock.notice = "remote_reworded"
+		return r.show(http.StatusConflict, s.pageView(r))
+	}
+	s.readClock(r, clock)
 	filled := fill(session, form, clock.timing.Confirm)
 	if drafting || form.Get("do") == "menu" {
 		return s.keepDraft(r, filled, drafting)
@@ -61,8 +75,14 @@ func (s *site) takePage(r *request) error {
 	} else if filled.changed {
 		filled.note("", session.SaveDraft(r.ctx))
 	}
-	return r.show(http.StatusUnprocessableEntity, s.pageView(r, filled))
+	// After a redirect, a reload posts nothing again. Only a session that stays at hand can carry the problems.
+	if clock.filled = filled; r.stored() && !r.visit.Failed() {
+		return r.seeOther(r.link())
+	}
+	return r.show(http.StatusUnprocessableEntity, s.pageView(r))
 }
+
+func versionOf(session *study.Session) string { return session.Study().Hash()[:12] }
 
 // confirm redirects if the page is stored, and otherwise notes why it is not.
 func (s *site) confirm(r *request, filled *filling, timing study.Timing) error {
@@ -70,10 +90,10 @@ func (s *site) confirm(r *request, filled *filling, timing study.Timing) error {
 	err := session.Confirm(r.ctx, timing)
 	switch _, told := errors.AsType[*study.AnswerError](err); {
 	case err == nil:
-		clockOf(r.visit, session.Page()).await(session.Page().Wait)
+		clockOf(r.visit, session.Page()).wait = session.Page().Wait
 		return r.seeOther(r.link())
 	case errors.Is(err, study.ErrIDTaken) && r.PostForm.Has(idField):
-		filled.problems[idField] = session.Study().Text(string(desk.IDTaken))
+		filled.problems[idField] = session.Study().Text(string(desk.IDTaken)) + " " + session.Study().Text("remote_lost")
 	case told:
 		filled.note("", err)
 	default:
@@ -90,7 +110,7 @@ func (s *site) keepDraft(r *request, filled *filling, forScript bool) error {
 	case !forScript:
 		return r.seeOther(r.within("menu"))
 	case filled.reshaped:
-		return r.show(http.StatusOK, s.pageView(r, nil))
+		return r.show(http.StatusOK, s.pageView(r))
 	}
 	return r.show(http.StatusNoContent, nil)
 }

@@ -12,6 +12,8 @@ import (
 	"strings"
 	"sync"
 
+	"golang.org/x/text/language"
+
 	"github.com/demur-lab/demur/internal/plaintext"
 	"github.com/demur-lab/demur/internal/spec"
 	"github.com/demur-lab/demur/study"
@@ -39,7 +41,9 @@ type view struct {
 	// Own is the query that keeps any route to this person's seat.
 	Token, Link, Query, Own string
 	// Problem is about the page as a whole, and Notice is no problem.
-	Problem, Notice string
+	Problem, Advice, Notice string
+	// Version and Shown tell the server which wording a form had, and since when.
+	Version, Shown string
 
 	Page   study.Page
 	Fields []field
@@ -47,6 +51,10 @@ type view struct {
 	Waiting          study.Page
 	WaitMS           int64
 	SpentMS, FirstMS int64
+	// ReturnSeconds is how long the last page stays before it sends them on, or 0.
+	ReturnSeconds int
+	// Question is asked before a choice that cannot be undone, and Choice names that.
+	Question, Choice string
 	// Stored says that the store has the session.
 	Stored, OfferAfresh, OfferReturn, OfferKey, OfferRetry bool
 
@@ -112,37 +120,49 @@ func (v *view) Wrong() []field {
 	return slices.DeleteFunc(slices.Clone(v.Fields), func(f field) bool { return f.Problem == "" })
 }
 
-var rightToLeft = []string{"ar", "fa", "he", "ps", "ur", "yi"}
+// rightToLeft holds the scripts in living use that run that way.
+var rightToLeft = []string{"Adlm", "Arab", "Hebr", "Mand", "Nkoo", "Rohg", "Syrc", "Thaa"}
+
+func directionOf(tag string) string {
+	if script, _ := language.Make(tag).Script(); slices.Contains(rightToLeft, script.String()) {
+		return "rtl"
+	}
+	return "ltr"
+}
+
+// MostCharacters is the longest answer in free text.
+func (*view) MostCharacters() int { return spec.MaxAnswerLength }
 
 func (s *site) newView(r *request, name string) *view {
 	v := &view{
-		template: name, study: s.desk.Study, file: s.desk.File, blanks: &s.blanks, Language: cmp.Or(s.desk.File.Language, "en"), Direction: "ltr",
+		template: name, study: s.desk.Study, file: s.desk.File, blanks: &s.blanks, Language: cmp.Or(s.desk.File.Language, "en"), Direction: s.direction,
 		Token: formToken(r.key), Link: r.link(), Query: strings.TrimPrefix(r.link(), "./"), Own: r.within(""),
 	}
 	if r.visit != nil && r.visit.Session != nil {
 		v.study = r.visit.Session.Study()
 	}
-	if primary, _, _ := strings.Cut(strings.ToLower(v.Language), "-"); slices.Contains(rightToLeft, primary) {
-		v.Direction = "rtl"
-	}
 	v.Title = plaintext.Line(cmp.Or(v.study.Title(), v.study.Name()))
 	return v
 }
 
-// pageView shows the session's page, with what was wrong in a form for it.
-func (s *site) pageView(r *request, filled *filling) *view {
+// pageView shows the session's page, with what was wrong in the last form for it.
+func (s *site) pageView(r *request) *view {
 	v, session := s.newView(r, "page"), r.visit.Session
 	v.Page, v.Stored = session.Page(), session.Code() != ""
 	clock := clockOf(r.visit, v.Page)
 	v.Heading, v.SpentMS, v.FirstMS = plaintext.Line(v.Page.Heading), clock.timing.Confirm.Milliseconds(), clock.timing.FirstKey.Milliseconds()
-	v.OfferReturn, v.OfferKey = session.Completed() && s.Redirect != "", !v.Stored && !v.Page.Final
-	v.OfferAfresh = v.Page.Number == 2 // it follows the consent page, so nothing was begun
-	if clock.untilReply() > 0 {
-		v.Waiting, v.WaitMS = v.Page.Waiting(), v.Page.Wait.Milliseconds()
+	if v.OfferKey = !v.Stored && !v.Page.Final; v.Page.Final {
+		s.finish(r, v, clock)
 	}
-	if clock.stale {
-		v.Notice, clock.stale = v.Text("remote_stale"), false
+	if clock.start(); clock.untilReply() > 0 {
+		v.Waiting, v.WaitMS = v.Page.Waiting(), clock.untilReply().Milliseconds()+1
 	}
+	v.Version, v.Shown = versionOf(session), s.stamp(r, clock.page, clock.whole)
+	if clock.notice != "" {
+		v.Notice = v.Text(clock.notice)
+	}
+	filled := clock.filled
+	clock.notice, clock.filled = "", nil
 	if filled == nil {
 		filled = new(filling)
 	} else if v.Problem = filled.problems[""]; filled.unseen {

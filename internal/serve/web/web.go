@@ -27,8 +27,8 @@ const Channel = "browser"
 type Config struct {
 	// URL is the address that participants use, ending in a slash, or empty.
 	URL string
-	// Redirect is where those who complete are sent, with {id} and {code} to fill in, or empty.
-	Redirect string
+	// Redirects say where people are sent at each ending, with {id} and {code} to fill in.
+	Redirects map[spec.Ending]string
 	// Proxied says that a reverse proxy in front gives each participant's address and scheme.
 	Proxied bool
 	// Patience is how long a request may take to arrive, and its answer to leave.
@@ -40,8 +40,9 @@ type site struct {
 	desk  *desk.Desk
 	guard *limit.Guard
 	// cookie is named after the study, since a browser shares cookies between ports.
-	cookie   string
-	mostBody int64
+	cookie    string
+	mostBody  int64
+	direction string
 	// blanks holds unanswered scales as they are drawn.
 	blanks      sync.Map
 	warnOfProxy sync.Once
@@ -49,7 +50,7 @@ type site struct {
 
 // NewServer returns the site's server.
 func NewServer(d *desk.Desk, guard *limit.Guard, c Config) *http.Server {
-	s := &site{Config: c, desk: d, guard: guard, mostBody: mostBody(d.File)}
+	s := &site{Config: c, desk: d, guard: guard, mostBody: mostBody(d.File), direction: directionOf(d.File.Language)}
 	s.cookie = fmt.Sprintf("demur-%.4x", sha256.Sum256([]byte(d.Study.Name())))
 	mux := http.NewServeMux()
 	for pattern, handle := range map[string]func(*request) error{
@@ -57,6 +58,8 @@ func NewServer(d *desk.Desk, guard *limit.Guard, c Config) *http.Server {
 		"POST /{$}":    s.takePage,
 		"GET /menu":    s.showMenu,
 		"GET /erase":   s.showMenu,
+		"GET /leave":   s.showMenu,
+		"GET /clear":   s.askToClear,
 		"POST /menu":   s.takeMenu,
 		"GET /resume":  s.askKey,
 		"POST /resume": s.takeKey,
@@ -244,6 +247,9 @@ func (s *site) refuse(r *request, refusal desk.Refusal) {
 	}
 	v := s.newView(r, "refusal")
 	v.Problem = v.Text(string(refusal))
+	if refusal == desk.IDTaken {
+		v.Advice = v.Text("remote_lost")
+	}
 	v.OfferKey = status == http.StatusForbidden || refusal == desk.Paused || refusal == desk.Gone
 	v.OfferRetry = refusal == errExpired || refusal == desk.StoreFailure || refusal == desk.Busy
 	r.status, r.view = status, v

@@ -13,6 +13,7 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 	"github.com/charmbracelet/lipgloss"
 
+	"github.com/demur-lab/demur/internal/spec"
 	"github.com/demur-lab/demur/study"
 	"github.com/demur-lab/demur/tui/internal/theme"
 )
@@ -60,8 +61,11 @@ type Screen struct {
 	// problem is shown until the next key.
 	problem string
 	// zones are the places that can be clicked, as last drawn.
-	zones  []zone
-	closed bool
+	zones []zone
+	// deafUntil is when the key that turned the page counts again.
+	deafUntil time.Time
+	turnedBy  string
+	closed    bool
 }
 
 // New returns the screen for a session.
@@ -83,7 +87,8 @@ func (s *Screen) identify() { s.mode, s.input = identifying, newInput(s.theme) }
 
 func newInput(t *theme.Theme) *textarea.Model {
 	input := textarea.New()
-	input.ShowLineNumbers, input.Prompt, input.CharLimit, input.MaxHeight = false, "┃ ", 5000, 0
+	// There is room for too long an answer, so that it is refused and not cut short.
+	input.ShowLineNumbers, input.Prompt, input.CharLimit, input.MaxHeight = false, "┃ ", 4*spec.MaxAnswerLength, 0
 	input.FocusedStyle = textarea.Style{Prompt: t.Accent, Placeholder: t.Muted, Base: lipgloss.NewStyle()}
 	// The clipboard would be this machine's, which need not be the participant's.
 	input.KeyMap.Paste.SetEnabled(false)
@@ -182,6 +187,10 @@ func (s *Screen) handle(msg tea.Msg) {
 			}
 		}
 	case tea.KeyMsg:
+		if s.bounces(theme.Name(msg)) {
+			return
+		}
+		defer s.noteTurn(s.page.Number, theme.Name(msg))
 		s.touch()
 		switch s.mode {
 		case answering:
@@ -200,6 +209,27 @@ func (s *Screen) handle(msg tea.Msg) {
 			s.zones[i].click(msg.X - s.zones[i].x)
 			s.zones = nil // they belong to the frame before the click
 		}
+	}
+}
+
+// A key that is pressed twice, or held, comes again within bounceTime, and a held one then within repeatTime.
+const bounceTime, repeatTime = 700 * time.Millisecond, 150 * time.Millisecond
+
+// bounces reports whether a key is the one that turned the page, come again before anyone could have read the next.
+func (s *Screen) bounces(key string) bool {
+	if key != s.turnedBy || time.Now().After(s.deafUntil) {
+		s.turnedBy = ""
+		return false
+	}
+	if time.Until(s.deafUntil) < repeatTime {
+		s.deafUntil = time.Now().Add(repeatTime)
+	}
+	return true
+}
+
+func (s *Screen) noteTurn(from int, key string) {
+	if s.page.Number != from && (key == "enter" || key == " ") {
+		s.turnedBy, s.deafUntil = key, time.Now().Add(bounceTime)
 	}
 }
 

@@ -7,9 +7,36 @@ addEventListener("pageshow", (event) => {
   if (event.persisted) location.reload();
 });
 
+// This makes a page that came by a form reload as an ordinary one.
+history.replaceState(null, "", location.href);
+
 {
   const form = document.getElementById("page");
   if (form instanceof HTMLFormElement) runPage(form);
+  else if (document.getElementById("returning")) sendOn(part("returning"));
+}
+
+// Where things have just moved, a tap was meant for what was there before.
+function shield() {
+  part("shield").animate({ visibility: ["visible", "visible"] }, 600);
+}
+
+/**
+ * Leaves for the recruiting site once the last page has been in view for long enough to read.
+ * @param {HTMLElement} note
+ */
+function sendOn(note) {
+  let left = Number(note.dataset.seconds);
+  const ticking = setInterval(() => {
+    if (!document.hidden && --left === 0) part("return").click();
+  }, 1000);
+  const [stay] = inputs(note, "button");
+  stay.hidden = false;
+  stay.addEventListener("click", () => {
+    clearInterval(ticking);
+    note.remove();
+    shield();
+  });
 }
 
 /** @param {string} id */
@@ -38,7 +65,8 @@ function setField(form, name, value) {
 /** @param {HTMLFormElement} form */
 function runPage(form) {
   const clock = startClock(form);
-  const save = saver(form, clock.stamp);
+  const unsaved = keepUnsaved(form);
+  const save = saver(form, clock.stamp, unsaved);
   let typing = 0;
   let leaving = false;
 
@@ -48,6 +76,8 @@ function runPage(form) {
     const question = field.closest("fieldset");
     if (!question?.dataset.item) return;
     reconcile(question, field);
+    checkLength(form, question);
+    unsaved.add(question);
     setField(form, "ms." + question.dataset.item, clock.touch());
     clearTimeout(typing);
     typing = setTimeout(save, field.matches("[type=radio], [type=checkbox]") ? 0 : 700);
@@ -56,24 +86,99 @@ function runPage(form) {
   document.addEventListener("visibilitychange", () => {
     if (document.hidden && !leaving) save();
   });
+  if (unsaved.restore()) save();
 
   // The form leaves only once the server has answered, so that a lost connection costs nothing.
   form.addEventListener("submit", async (event) => {
     event.preventDefault();
     const menu = event.submitter?.getAttribute("value") === "menu";
     if (leaving || (part("whole").hidden && !menu)) return;
-    leaving = true;
+    const [tooLong] = inputs(form, "[data-long] textarea");
+    if (tooLong && !menu) return tooLong.focus();
+    const seen = inputs(form, "fieldset");
+    const stay = () => {
+      leaving = part("questions").inert = false;
+      clock.resume();
+    };
+    leaving = part("questions").inert = true;
     clearTimeout(typing);
     clock.stop();
-    if ((await save()) === "grown" && !menu) {
-      leaving = false;
-      clock.resume();
-      return;
+    await save();
+    const unseen = inputs(form, "fieldset").find((question) => !seen.includes(question));
+    if (unseen && !menu) {
+      stay();
+      return inputs(unseen, "input:not([hidden], [type=hidden]), textarea")[0].focus();
     }
+    if (menu) setField(form, "changed", "");
+    else inputs(form, "[name=changed]")[0]?.remove();
     setField(form, "do", menu ? "menu" : "confirm");
     form.submit();
-    setTimeout(() => (leaving = false), 5000); // they may have stopped the page from loading
+    setTimeout(stay, 5000); // they may have stopped the page from loading
   });
+}
+
+/**
+ * Says at once that a text is too long, and leaves it whole for them to shorten.
+ * @param {HTMLFormElement} form
+ * @param {HTMLElement} question
+ */
+function checkLength(form, question) {
+  const [text] = inputs(question, "textarea");
+  const long = text !== undefined && [...text.value.trim()].length > Number(form.dataset.most);
+  if (long === "long" in question.dataset) return;
+  question.toggleAttribute("data-long", long);
+  question.querySelector(".problem")?.remove();
+  if (long) text.after(Object.assign(document.createElement("p"), { className: "problem", role: "alert", textContent: form.dataset.tooLong }));
+}
+
+/**
+ * Tracks the answers that the server does not have yet. The tab keeps them over a reload.
+ * @param {HTMLFormElement} form
+ */
+function keepUnsaved(form) {
+  const place = ["token", "page", "version"].map((name) => new FormData(form).get(name)).join();
+  /** @type {Map<string, (string | boolean)[]>} */
+  let answers = new Map();
+  const controls = (/** @type {Element} */ question) => inputs(question, "input:not([type=hidden], [type=range]), textarea");
+  const keep = () => {
+    try {
+      sessionStorage.setItem("unsaved", JSON.stringify({ place, answers: [...answers] }));
+    } catch {
+      // The browser allows no storage.
+    }
+  };
+  try {
+    const kept = JSON.parse(sessionStorage.getItem("unsaved") ?? "{}");
+    if (kept.place === place) answers = new Map(kept.answers);
+  } catch {
+    // As above.
+  }
+  keep();
+  return {
+    /** @param {HTMLElement} question */
+    add(question) {
+      answers.set(question.id, controls(question).map((control) => (control.matches("[type=radio], [type=checkbox]") ? control.checked : control.value)));
+      keep();
+    },
+    restore() {
+      for (const [id, values] of answers) {
+        if (!document.getElementById(id)) continue;
+        controls(part(id)).forEach((control, i) => Object.assign(control, typeof values[i] === "string" ? { value: values[i] } : { checked: values[i] }));
+        inputs(part(id), "[type=range]").forEach(follow);
+        checkLength(form, part(id));
+      }
+      return answers.size > 0;
+    },
+    // Returns the items to send, and what to call once they have arrived.
+    take() {
+      const sent = [...answers].filter(([id]) => document.getElementById(id)?.matches(":not([data-long])"));
+      const arrived = () => {
+        for (const [id, values] of sent) if (answers.get(id) === values) answers.delete(id);
+        keep();
+      };
+      return { items: sent.map(([id]) => part(id).dataset.item ?? ""), arrived };
+    },
+  };
 }
 
 /**
@@ -97,6 +202,7 @@ function startClock(form) {
     setTimeout(() => {
       part("waiting").remove();
       part("whole").hidden = false;
+      shield();
       part("story").focus({ preventScroll: true });
       shown = performance.now();
       begin();
@@ -120,22 +226,27 @@ function startClock(form) {
  * Returns a function that saves the form as a draft. Saves go one at a time, and each is tried until it arrives.
  * @param {HTMLFormElement} form
  * @param {() => void} stamp
+ * @param {ReturnType<typeof keepUnsaved>} unsaved
  */
-function saver(form, stamp) {
-  /** @type {Promise<string>} */
-  let last = Promise.resolve("");
+function saver(form, stamp, unsaved) {
+  let last = Promise.resolve();
 
   async function send() {
     for (;;) {
       stamp();
       const body = new URLSearchParams(/** @type {string[][]} */ ([...new FormData(form)]));
+      const { items, arrived } = unsaved.take();
       body.set("do", "draft");
+      for (const item of ["", ...items]) body.append("changed", item);
+      for (const text of inputs(form, "[data-long] textarea")) body.delete(text.name);
       try {
         const reply = await fetch(form.action, { method: "POST", body, redirect: "manual", signal: AbortSignal.timeout?.(15000) });
         // An error without our header is a proxy's. One of ours is for the form itself to meet.
         if (reply.status !== 429 && (reply.status < 500 || reply.headers.has("Content-Security-Policy"))) {
           part("offline").textContent = "";
-          return reply.status === 200 && reshape(await reply.text()) ? "grown" : "saved";
+          if (reply.ok) arrived();
+          if (reply.status === 200) reshape(await reply.text());
+          return;
         }
       } catch {
         // The server cannot be reached.
@@ -148,15 +259,16 @@ function saver(form, stamp) {
 }
 
 /**
- * Shows and hides the questions that depend on other answers, and reports whether one is new.
+ * Shows and hides the questions that depend on other answers.
  * @param {string} html the page as the server now has it
  */
 function reshape(html) {
   const due = [...new DOMParser().parseFromString(html, "text/html").querySelectorAll("fieldset[data-item]")];
   for (const question of part("questions").querySelectorAll("fieldset[data-item]")) {
-    if (!due.some((other) => other.id === question.id)) question.remove();
+    if (due.some((other) => other.id === question.id)) continue;
+    question.remove();
+    shield();
   }
-  let grown = false;
   /** @type {Element | undefined} */
   let previous;
   for (const question of due) {
@@ -164,11 +276,10 @@ function reshape(html) {
       if (previous) previous.after(question);
       else part("questions").prepend(question);
       equip(question);
-      grown = true;
+      shield();
     }
     previous = part(question.id);
   }
-  return grown;
 }
 
 /**
@@ -180,7 +291,10 @@ function equip(within) {
     slider.hidden = false;
     follow(slider);
     // A tap on the very middle changes no value, and must still count.
-    slider.addEventListener("pointerup", () => slider.dispatchEvent(new Event("input", { bubbles: true })));
+    slider.addEventListener("pointerup", (event) => {
+      if (event.pointerType === "mouse") slider.dispatchEvent(new Event("input", { bubbles: true }));
+    });
+    followFinger(slider);
   }
   for (const button of inputs(within, "[data-clear]")) {
     button.hidden = false;
@@ -191,9 +305,59 @@ function equip(within) {
   }
 }
 
+/**
+ * A browser moves a slider as soon as a finger lands, even one that goes on to scroll. Here only a
+ * tap, or a drag along the line, moves it.
+ * @param {HTMLInputElement} slider
+ */
+function followFinger(slider) {
+  const slop = 10;
+  const handle = 26;
+  /** @type {{x: number, y: number, kind: "tap" | "drag" | "scroll"} | undefined} */
+  let finger;
+  /** @param {Touch} touch */
+  const moveTo = (touch) => {
+    const line = slider.getBoundingClientRect();
+    const along = (touch.clientX - line.left - handle / 2) / (line.width - handle);
+    const share = getComputedStyle(slider).direction === "rtl" ? 1 - along : along;
+    slider.valueAsNumber = Number(slider.min) + share * (Number(slider.max) - Number(slider.min));
+    slider.dispatchEvent(new Event("input", { bubbles: true }));
+  };
+  slider.addEventListener("input", (event) => {
+    if (!finger || !event.isTrusted) return;
+    event.stopPropagation();
+    follow(slider);
+  });
+  slider.addEventListener("pointerdown", (event) => {
+    finger = event.pointerType === "mouse" ? undefined : { x: event.clientX, y: event.clientY, kind: "tap" };
+  });
+  // The browser takes a finger over when it scrolls or zooms.
+  slider.addEventListener("pointercancel", () => {
+    if (finger?.kind === "tap") finger.kind = "scroll";
+  });
+  slider.addEventListener("touchmove", (event) => {
+    if (!finger) return;
+    const [touch] = event.changedTouches;
+    const [across, down] = [Math.abs(touch.clientX - finger.x), Math.abs(touch.clientY - finger.y)];
+    if (finger.kind === "tap" && Math.max(across, down) > slop) finger.kind = across > 2 * down ? "drag" : "scroll";
+    if (finger.kind === "drag") moveTo(touch);
+  }, { passive: true });
+  for (const kind of /** @type {const} */ (["touchend", "touchcancel"])) {
+    slider.addEventListener(kind, (event) => {
+      // A touch that only stops a scroll cannot be cancelled.
+      if (finger?.kind === "tap" && event.cancelable) moveTo(event.changedTouches[0]);
+      // The browser may still move the handle as the finger lifts.
+      const lifted = finger;
+      setTimeout(() => finger === lifted && (finger = undefined), 400);
+    });
+  }
+}
+
 /** @param {HTMLInputElement} slider */
 function follow(slider) {
-  const typed = inputs(/** @type {Element} */ (slider.closest("fieldset")), "[type=text]")[0].value.trim().replace(",", ".");
+  const question = /** @type {Element} */ (slider.closest("fieldset"));
+  const typed = inputs(question, "[type=text]")[0].value.trim().replace(/[,٫]/, ".").replace(/[٠-٩۰-۹]/g, (digit) => String(digit.charCodeAt(0) % 16));
+  inputs(question, "[data-how]")[0].hidden = false;
   const unset = typed === "" || Number.isNaN(Number(typed));
   slider.classList.toggle("unset", unset);
   if (unset) {

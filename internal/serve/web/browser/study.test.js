@@ -1,48 +1,34 @@
 // Needs demur and chromium on PATH. With SCREENSHOTS naming a folder, it saves each page there.
 import assert from "node:assert/strict";
-import { execFileSync, spawn } from "node:child_process";
-import { once } from "node:events";
-import { mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, before, test } from "node:test";
-import { fileURLToPath } from "node:url";
 
 import axe from "axe-core";
 import { chromium } from "playwright-core";
 
-const study = fileURLToPath(new URL("../../testdata/everything.yaml", import.meta.url));
-const folder = mkdtempSync(join(tmpdir(), "demur-browser-"));
+import { Demur, programPath } from "./rig.js";
+
+const demur = new Demur("everything.yaml", "--redirect", "https://credit.invalid/?id={id}&cc={code}");
 const markup = '<img src=x onerror="document.title=1"> & "so"';
-let browser, server, address;
-
-async function serve(http) {
-  server = spawn("demur", ["serve", study, "--http", http, "--json", "--redirect", "https://credit.invalid/?id={id}&cc={code}"], { cwd: folder, stdio: ["ignore", "pipe", "ignore"] });
-  const [said] = await Promise.race([once(server.stdout, "data"), once(server, "exit")]);
-  assert.equal(server.exitCode, null, "demur serve ended");
-  address = JSON.parse(said).http;
-}
-
-async function kill() {
-  server.kill("SIGKILL");
-  await once(server, "exit");
-}
+let browser, address;
 
 before(async () => {
-  await serve("0");
-  browser = await chromium.launch({ executablePath: execFileSync("sh", ["-c", "command -v chromium"]).toString().trim() });
+  await demur.start();
+  address = demur.address;
+  browser = await chromium.launch({ executablePath: programPath("chromium") });
 });
 
 after(async () => {
   await browser?.close();
-  await kill();
-  rmSync(folder, { recursive: true });
+  await demur.remove();
 });
 
 // arrive opens the study in a browser of its own, which must load nothing from elsewhere and raise no error.
 async function arrive(t, id, options = {}) {
   const context = await browser.newContext(options);
   const faults = [];
+  // The last page would go on to the recruiting site, which does not exist.
+  await context.route(`${address}return*`, (route) => route.fulfill({ status: 204 }));
   await context.route((url) => !url.href.startsWith(address), (route) => faults.push(route.request().url()) && route.abort());
   const page = await context.newPage();
   page.on("pageerror", (error) => faults.push(error.message));
@@ -56,10 +42,7 @@ async function arrive(t, id, options = {}) {
   return page;
 }
 
-function rowsOf(id) {
-  const table = JSON.parse(execFileSync("demur", ["export", "--format", "json", "--item-times"], { cwd: folder, stdio: "pipe" }));
-  return table.ratings.filter((row) => row.participant === id);
-}
+const rowsOf = (id) => demur.ratings().filter((row) => row.participant === id);
 
 async function inspect(page, name) {
   if (process.env.SCREENSHOTS) await page.screenshot({ path: join(process.env.SCREENSHOTS, `${name}.png`), fullPage: true });
@@ -135,6 +118,7 @@ for (const [id, options] of Object.entries({ phone, desktop })) {
     const rows = rowsOf(id);
     assert.deepEqual([rows[0].status, rows[0].channel, rows[0].age, rows[0].what], ["completed", "browser", 34, markup]);
     assert.deepEqual([...new Set(rows.map((row) => row.role))].filter(Boolean), ["watch", "command", "robot"]);
+    await page.waitForRequest(`${address}return*`);
     const reply = await page.request.get(`${address}return`, { maxRedirects: 0 });
     assert.equal(reply.headers().location, `https://credit.invalid/?id=${id}&cc=DONE42`);
   });
@@ -156,6 +140,9 @@ test("mistakes, the slider, the menu and the other pages", async (t) => {
   await next(page);
   assert.equal(await page.locator(".problems li").count(), 4);
   await inspect(page, "mistakes");
+  await question(page, "ease").getByLabel("Neither").check();
+  await page.reload();
+  assert.ok(await question(page, "ease").getByLabel("Neither").isChecked());
 
   await question(page, "say_no").locator("[type=range]").tap();
   assert.equal(await question(page, "say_no").locator("[type=text]").inputValue(), "50");
@@ -164,19 +151,24 @@ test("mistakes, the slider, the menu and the other pages", async (t) => {
   await question(page, "warmth").getByLabel("4").check();
   await question(page, "warmth").getByRole("button").click();
   await question(page, "unclear").getByLabel("Yes").check();
-  await question(page, "what").waitFor();
+  await question(page, "what").locator("textarea").fill("x".repeat(6007));
+  await page.getByText("under 5,000 characters").waitFor();
+  assert.equal((await question(page, "what").locator("textarea").inputValue()).length, 6007);
   await question(page, "unclear").getByLabel("No", { exact: true }).check();
   await question(page, "what").waitFor({ state: "detached" });
 
   await next(page, () => page.getByRole("button", { name: "Pause or leave" }).click());
   await inspect(page, "menu");
   const link = await page.locator(".key a").getAttribute("href");
+  await next(page, () => page.getByRole("link", { name: "Clear this browser" }).click());
+  await inspect(page, "clear");
+  assert.equal((await page.context().cookies()).length, 1);
 
   const elsewhere = await arrive(t, "corners", phone);
   await elsewhere.goto(link);
   await inspect(elsewhere, "resume");
   await next(elsewhere);
-  assert.deepEqual(await elsewhere.locator(":checked").evaluateAll((all) => all.map((one) => one.name)), ["no.met", "a.unclear"]);
+  assert.deepEqual(await elsewhere.locator(":checked").evaluateAll((all) => all.map((one) => one.name)), ["a.ease", "no.met", "a.unclear"]);
   await elsewhere.goto(`${address}erase`);
   await inspect(elsewhere, "erase");
   await next(elsewhere, () => elsewhere.getByRole("button", { name: "Yes" }).click());
@@ -209,7 +201,7 @@ test("Back, reload, a double click and a second tab change no answer", async (t)
   assert.deepEqual(rowsOf("tabs").map((row) => [row.trust, row.blame]), [[6, 2]]);
 });
 
-test("times are the browser's own, and a killed server costs nothing", async (t) => {
+test("a browser cannot claim more time than has passed, and a killed server costs nothing", async (t) => {
   const page = await arrive(t, "clock");
   await page.clock.install();
   await goTo(page, "Story 1");
@@ -217,12 +209,12 @@ test("times are the browser's own, and a killed server costs nothing", async (t)
   await next(page);
   await page.clock.runFor(100);
   await page.clock.fastForward("20:00");
-  await kill();
+  await demur.kill();
   await answerByPointer(page);
   await page.click("button.main");
   await page.getByText("no connection").waitFor();
-  await next(page, () => serve(new URL(address).port));
+  await next(page, () => demur.start());
   const [row] = rowsOf("clock");
   assert.equal(row.trust, 1);
-  assert.ok(row.trust_ms >= 20 * 60_000 && row.confirm_ms >= row.trust_ms, JSON.stringify(row));
+  assert.ok(row.trust_ms > 0 && row.confirm_ms >= row.trust_ms && row.confirm_ms < 20 * 60_000, JSON.stringify(row));
 });
