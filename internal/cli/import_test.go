@@ -264,7 +264,7 @@ func TestJsPsychButtonsCountFromZero(t *testing.T) {
 
 func TestReconcilingTellsWhoIsOwedWhat(t *testing.T) {
 	s := newShell(t)
-	for id, typed := range map[string]string{"done": "", "paid": "", "cheat": "", "gone": "1\n1\n:withdraw\n1\n"} {
+	for id, typed := range map[string]string{"done": "", "paid": "", "cheat": "", "gone": "1\n1\n:withdraw\n2\n"} {
 		s.stdin = cmp.Or(typed, strings.Repeat("1\n", 200))
 		s.run("run quick --participant " + id)
 	}
