@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -168,7 +169,11 @@ func (a *app) freeCommand() *cobra.Command {
 			}
 		}
 		sessions, codes := sessionsOf(people)
-		return a.changed(store.FreeIDs(ctx, sessions), "freed", codes)
+		if err := a.changed(store.FreeIDs(ctx, sessions), "freed", codes); err != nil {
+			return err
+		}
+		a.notef("The answers still count. If they should not, run `%s`.", a.command(slices.Concat([]string{"participants", "exclude"}, codes)...))
+		return nil
 	})
 }
 

@@ -63,6 +63,7 @@ func (a *app) reconcile(ctx context.Context, path string, f *reconcileFlags) err
 		}); err != nil {
 			return err
 		}
+		a.notef("Wrote the ids to approve to %s.", f.out)
 	}
 	var done *erased
 	if f.erase && len(r.ToErase) > 0 {
@@ -107,5 +108,5 @@ func (a *app) printReconciliation(r *lab.Reconciliation) {
 		}
 		a.printf("%s", listed)
 	}
-	a.printf("\nTo approve: %d, who completed, await review and are not excluded. --out FILE lists them.\n", len(r.Approve))
+	a.printf("\nTo approve: %d, who completed, await review and are not excluded.\n", len(r.Approve))
 }

@@ -163,6 +163,13 @@ func (r *Reconciliation) add(s survey.Submission, sessions []data.Participant, c
 			r.ToErase = append(r.ToErase, p)
 		}
 	}
+	if !completed {
+		for _, ending := range spec.Endings() {
+			if isCodeOf(ending, codes, s.Code) {
+				m.Notes = append(m.Notes, "gave the code for "+string(ending))
+			}
+		}
+	}
 	group := &r.LacksData
 	switch {
 	case s.Revoked:
