@@ -112,6 +112,7 @@ function runPage(form) {
     if (menu) setField(form, "changed", "");
     else inputs(form, "[name=changed]")[0]?.remove();
     setField(form, "do", menu ? "menu" : "confirm");
+    unsaved.forgetSaved();
     form.submit();
     setTimeout(stay, 5000); // they may have stopped the page from loading
   });
@@ -139,17 +140,23 @@ function keepUnsaved(form) {
   const place = ["token", "page", "version"].map((name) => new FormData(form).get(name)).join();
   /** @type {Map<string, (string | boolean)[]>} */
   let answers = new Map();
+  /** @type {Map<string, {values: (string | boolean)[], at: number}>} */
+  const saved = new Map();
   const controls = (/** @type {Element} */ question) => inputs(question, "input:not([type=hidden], [type=range]), textarea");
   const keep = () => {
     try {
-      sessionStorage.setItem("unsaved", JSON.stringify({ place, answers: [...answers] }));
+      sessionStorage.setItem("unsaved", JSON.stringify({ place, answers: [...answers], saved: [...saved] }));
     } catch {
       // The browser allows no storage.
     }
   };
   try {
     const kept = JSON.parse(sessionStorage.getItem("unsaved") ?? "{}");
-    if (kept.place === place) answers = new Map(kept.answers);
+    // What was saved while this page was on its way may not be on it.
+    if (kept.place === place) {
+      for (const [id, { values, at }] of kept.saved) if (at >= performance.timeOrigin - 100) answers.set(id, values);
+      answers = new Map([...answers, ...kept.answers]);
+    }
   } catch {
     // As above.
   }
@@ -169,11 +176,18 @@ function keepUnsaved(form) {
       }
       return answers.size > 0;
     },
+    forgetSaved() {
+      saved.clear();
+      keep();
+    },
     // Returns the items to send, and what to call once they have arrived.
     take() {
       const sent = [...answers].filter(([id]) => document.getElementById(id)?.matches(":not([data-long])"));
       const arrived = () => {
-        for (const [id, values] of sent) if (answers.get(id) === values) answers.delete(id);
+        for (const [id, values] of sent) {
+          saved.set(id, { values, at: Date.now() });
+          if (answers.get(id) === values) answers.delete(id);
+        }
         keep();
       };
       return { items: sent.map(([id]) => part(id).dataset.item ?? ""), arrived };
