@@ -123,14 +123,15 @@ func (t *tx) identify(session int64, studyName string, source study.Source, key,
 func (t *tx) save(u study.Update) error {
 	// A completed session never changes, whatever a second terminal still shows.
 	var changed int64
-	if room := t.hasRoom(u.Session, u.Place); !room && u.Response != nil {
+	switch room := t.hasRoom(u.Session, u.Place); {
+	case !room && u.Response != nil:
 		return study.ErrClosed
-	} else if !room {
+	case !room:
 		_, changed = t.exec("UPDATE sessions SET draft = ? WHERE id = ?", t.encode(draft{u.Page, u.Draft}), u.Session)
-	} else if u.Response == nil {
+	case u.Response == nil:
 		_, changed = t.exec("UPDATE sessions SET status = ?, updated_at = ?, draft = ? WHERE id = ? AND status != 'completed'",
 			u.Status, stamp(t.now), t.encode(draft{u.Page, u.Draft}), u.Session)
-	} else {
+	default:
 		_, changed = t.exec(`UPDATE sessions SET status = ?, updated_at = ?, draft = NULL, quality = ?,
 			excluded = concat_ws('; ', nullif(excluded, ''), nullif(?, '')) WHERE id = ? AND status != 'completed'`,
 			u.Status, stamp(t.now), t.encode(u.Quality), u.Excluded, u.Session)

@@ -107,6 +107,9 @@ const (
 // Separator joins the values of an answer with several choices.
 const Separator = spec.Separator
 
+// MaxAnswerLength is the most characters in a FreeText answer.
+const MaxAnswerLength = spec.MaxAnswerLength
+
 // Declined is the value of "Prefer not to say".
 const Declined = spec.Declined
 

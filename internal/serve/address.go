@@ -54,7 +54,8 @@ func ParseRedirects(texts []string) (map[spec.Ending]string, error) {
 		redirect, err := parseRedirect(text)
 		if err != nil {
 			return nil, err
-		} else if ending == "" {
+		}
+		if ending == "" {
 			general = redirect
 		} else {
 			redirects[ending] = redirect

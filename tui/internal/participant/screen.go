@@ -13,7 +13,6 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 	"github.com/charmbracelet/lipgloss"
 
-	"github.com/demur-lab/demur/internal/spec"
 	"github.com/demur-lab/demur/study"
 	"github.com/demur-lab/demur/tui/internal/theme"
 )
@@ -88,7 +87,7 @@ func (s *Screen) identify() { s.mode, s.input = identifying, newInput(s.theme) }
 func newInput(t *theme.Theme) *textarea.Model {
 	input := textarea.New()
 	// There is room for too long an answer, so that it is refused and not cut short.
-	input.ShowLineNumbers, input.Prompt, input.CharLimit, input.MaxHeight = false, "┃ ", 4*spec.MaxAnswerLength, 0
+	input.ShowLineNumbers, input.Prompt, input.CharLimit, input.MaxHeight = false, "┃ ", 4*study.MaxAnswerLength, 0
 	input.FocusedStyle = textarea.Style{Prompt: t.Accent, Placeholder: t.Muted, Base: lipgloss.NewStyle()}
 	// The clipboard would be this machine's, which need not be the participant's.
 	input.KeyMap.Paste.SetEnabled(false)
