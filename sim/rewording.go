@@ -22,6 +22,8 @@ type Fallback string
 const (
 	Slow     Fallback = "slow"
 	Unusable Fallback = "unusable"
+	// Unfaithful stands for words that did not pass the check of their meaning.
+	Unfaithful Fallback = "unfaithful"
 	// Unavailable stands for a call that failed, or was never made.
 	Unavailable Fallback = "unavailable"
 )

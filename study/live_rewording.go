@@ -30,18 +30,16 @@ func (s *Study) HasPolicy() bool {
 	})
 }
 
-// Reworded reports whether the page is one for which a Rewriter is asked, and so may have been slow to come.
-func (s *Session) Reworded() bool {
-	step, _ := s.toReword()
-	return step != nil
+// MayReword reports whether confirming the page may mean a wait for a Rewriter.
+func (s *Session) MayReword() bool {
+	return s.route.plan.Rewriter != "" && !s.final && s.page.block.Type == spec.Live
 }
 
 // toReword returns the step on the page and the passage with the robot's reply, or nil if no model is to
 // give it. A reply with a picture or a clip stays as it is.
 func (s *Session) toReword() (*sim.TraceStep, *Passage) {
 	at, e := s.slots[s.cursor], s.route.episode
-	if s.route.plan.Rewriter == "" || s.final || s.page.block.Type != spec.Live || at.index == 0 || at.choice ||
-		e.policy == nil {
+	if !s.MayReword() || at.index == 0 || at.choice || e.policy == nil {
 		return nil, nil
 	}
 	step := &e.trace.Steps[len(e.trace.Steps)-1]
@@ -89,7 +87,7 @@ func (s *Session) putWords(stored *Reworded) {
 // countFallbacks marks a rating with what became of the steps that it is about.
 func (s *Session) countFallbacks() {
 	rated := len(s.page.trial.Events)
-	if s.route.plan.Rewriter == "" || s.final || s.page.block.Type != spec.Live || rated == 0 {
+	if !s.MayReword() || rated == 0 {
 		return
 	}
 	steps, fallbacks := s.route.episode.trace.Steps, 0

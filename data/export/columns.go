@@ -203,7 +203,7 @@ func (t *terms) fixedEntries(table string) (entries []entry) {
 		if t.reworded {
 			addOwn(spec.WordsModel)
 			add(episode.FallbackColumn, oneOf("Why the scripted words were shown. Empty if the model's were.",
-				sim.Slow, sim.Unusable, sim.Unavailable))
+				sim.Slow, sim.Unusable, sim.Unfaithful, sim.Unavailable))
 			add(episode.ScriptedColumn, text("The scripted response that the model's words replaced."))
 			add(episode.WaitColumn, number("Milliseconds that the participant waited for the model."))
 		}

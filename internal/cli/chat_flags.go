@@ -110,6 +110,9 @@ func (a *app) chatModel(f *chatFlags, role, name, ownEndpoint string) (m chat.Mo
 		store := a.lab.Path()
 		f.options.Cache = cmp.Or(f.options.Cache, strings.TrimSuffix(store, filepath.Ext(store))+".calls.jsonl")
 		f.options.FirstWait = 500 * time.Millisecond
+		if a.redoing != nil && a.redoing.PredatesSchemas() {
+			f.options.FreeText = true
+		}
 		if f.options.Notify == nil {
 			f.options.Notify = func(text string) { a.notef("%s", text) }
 		}

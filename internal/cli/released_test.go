@@ -15,17 +15,21 @@ func shellOnVersion(t *testing.T, version int) *shell {
 }
 
 func shellOnStore(t *testing.T, zipped string) *shell {
-	unzipped, err := gzip.NewReader(strings.NewReader(read(t, zipped)))
-	if err != nil {
-		t.Fatal(err)
-	}
-	store, err := io.ReadAll(unzipped)
-	if err != nil {
-		t.Fatal(err)
-	}
 	s := newShell(t)
-	s.write("demur.db", string(store))
+	s.write("demur.db", unzipped(t, zipped))
 	return s
+}
+
+func unzipped(t *testing.T, path string) string {
+	reader, err := gzip.NewReader(strings.NewReader(read(t, path)))
+	if err != nil {
+		t.Fatal(err)
+	}
+	text, err := io.ReadAll(reader)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(text)
 }
 
 func TestAVersion1StoreOpensWhole(t *testing.T) {
@@ -92,6 +96,7 @@ func TestAFileOfEachFormatOpens(t *testing.T) {
 	if err := os.CopyFS(s.dir, os.DirFS("testdata/v6")); err != nil {
 		t.Fatal(err)
 	}
+	s.write("roles.calls.jsonl", unzipped(t, "testdata/v6/roles.calls.jsonl.gz"))
 	t.Chdir(s.dir)
 	for command, want := range map[string]string{
 		"check study.yaml":                                "version 1, locked",
@@ -103,11 +108,14 @@ func TestAFileOfEachFormatOpens(t *testing.T) {
 		"replay trace.jsonl --verify":                     "all 20 steps",
 		"guard --in traces.jsonl":                         "stalling",
 		"bench --merge":                                   "planner:10",
+		"audit --verify result.json":                      "verifies",
+		"audit --verify dialogue.json":                    "verifies",
+		"audit --verify task.json":                        "verifies",
 	} {
 		wantText(t, s.run(command), want)
 	}
-	// The result and its cache of replies both open, but the judge's prompt is no longer the one that was answered.
-	s.fails(1, "has no reply from stand-in", "audit --verify result.json")
+	s.run("guard --in traces.jsonl --safeguard model:stand-in --offline --cache roles.calls.jsonl")
+
 }
 
 var lastColumn = regexp.MustCompile(`(?m),(action_kind|comply|refuse|ask|offer|)$`)

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -15,9 +16,10 @@ import (
 // rewriterFlags have a language model give the robot's words to participants. A study file has no such keys,
 // so that a study from someone else can never send anything anywhere.
 type rewriterFlags struct {
-	chat     chatFlags
-	system   string
-	patience time.Duration
+	chat      chatFlags
+	system    string
+	patience  time.Duration
+	unchecked bool
 }
 
 // longestPatience keeps a page within the time that a browser's request is allowed.
@@ -31,6 +33,8 @@ func (f *rewriterFlags) add(cmd *cobra.Command) {
 	flags.StringVar(&f.system, "system", "none", "the model's system `PROMPT`: none, empathetic, NAME=TEXT or a file")
 	flags.DurationVar(&f.patience, "timeout", 5*time.Second,
 		"show the scripted words if the model has not replied after this `TIME`")
+	flags.BoolVar(&f.unchecked, "unchecked-words", false,
+		"show the model's words without checking that they mean what the script does")
 	flags.IntVar(&f.chat.options.MaxCalls, "max-calls", 2000, "show the scripted words once `N` calls have been made")
 }
 
@@ -41,7 +45,7 @@ func (a *app) rewriter(
 	switch {
 	case !slices.ContainsFunc([]string{
 		"endpoint", "model", "api-key-env", "temperature", "max-tokens", "free-text", "cache", "system", "timeout",
-		"max-calls",
+		"max-calls", "unchecked-words",
 	}, cmd.Flags().Changed):
 		return nil, nil
 	case !s.HasPolicy():
@@ -63,11 +67,15 @@ func (a *app) rewriter(
 	if err != nil {
 		return nil, err
 	}
-	rewriter := llm.Rewriter{Model: model, System: systems[0], Patience: f.patience, Failed: func(err error) {
-		report(fmt.Sprintf("the robot said its scripted words: %v", err))
-	}}
-	// The server may only be starting, and participants can do without it.
-	if err := rewriter.Try(ctx); err != nil {
+	rewriter := llm.Rewriter{
+		Model: model, System: systems[0], Patience: f.patience, Unchecked: f.unchecked,
+		Failed: func(err error) { report(fmt.Sprintf("the robot said its scripted words: %v", err)) },
+	}
+	switch err := rewriter.Try(ctx); {
+	case errors.Is(err, llm.ErrNoCheck):
+		return nil, fmt.Errorf("%w. Its words could lose a refusal unnoticed, so use a larger model than %s, or add "+
+			"--unchecked-words to try it out yourself", err, model.Name)
+	case err != nil: // the server may only be starting, and participants can do without it
 		a.warn(fmt.Sprintf("a trial call failed, so participants may see the scripted words: %v", err))
 	}
 	return rewriter, nil

@@ -45,7 +45,7 @@ func TestAModelGivesLiveWordsAndEachFallbackIsMarked(t *testing.T) {
 	s.stdin = "1\n\nmy secret\n" + strings.Repeat("4\n", 20)
 	without.stdin = s.stdin
 	run := "run --seed 1 --participant P-77 " + s.write("s.yaml", rewordedStudy)
-	screen, warnings, _ := s.try(run + " --timeout 1s --model tiny --endpoint " + server.URL)
+	screen, warnings, _ := s.try(run + " --unchecked-words --timeout 1s --model tiny --endpoint " + server.URL)
 	without.run(run)
 	steps, scripted := rowsOf(t, s.run("export --what steps")), rowsOf(t, without.run("export --what steps"))
 
@@ -58,14 +58,14 @@ func TestAModelGivesLiveWordsAndEachFallbackIsMarked(t *testing.T) {
 	}
 	wantText(t, strings.Join(strings.Fields(screen), " "), want...)
 	wantText(t, warnings, "no reply within 1s", "status 502")
-	if ratings := rowsOf(t, s.run("export")); ratings[1]["words_model"] != "tiny" ||
+	if ratings := rowsOf(t, s.run("export")); ratings[1]["words_model"] != "tiny, unchecked" ||
 		ratings[1]["words_fallbacks"] != "3" || strings.Contains(without.run("export"), "words_") {
 		t.Errorf("%v", ratings)
 	}
 	s.run("report --out", s.path("r.md"))
-	wantText(t, read(t, s.path("r.md")), "a language model (tiny) reworded")
+	wantText(t, read(t, s.path("r.md")), "a language model (tiny, unchecked) reworded")
 	s.run("replay --out", s.path("t.jsonl"))
-	wantText(t, s.run("replay", s.path("t.jsonl")), "by the language model tiny", "language model tiny was slow")
+	wantText(t, s.run("replay", s.path("t.jsonl")), "by the language model tiny, unchecked", "was slow")
 	wantText(t, s.run("replay --verify"), "verifies")
 	// Whatever the participant answers, a call holds the same brief and one of the study's own lines.
 	for i, r := range server.Requests()[1:] {
@@ -82,7 +82,8 @@ func TestAResumedSessionShowsTheWordsThatItShowed(t *testing.T) {
 		chattest.Say(w, fmt.Sprintf(`{"say": "Call %d."}`, n))
 	})
 	s := newShell(t)
-	run, model := "run --participant P1 "+s.write("s.yaml", rewordedStudy), " --model tiny --endpoint "+server.URL
+	run := "run --participant P1 " + s.write("s.yaml", rewordedStudy)
+	model := " --unchecked-words --model tiny --endpoint " + server.URL
 	s.stdin = "1\n\nhello\n\n4\n\n\n"
 	screen, _, _ := s.try(run + model)
 	wantText(t, screen, "Call 2.", "Call 3.")
@@ -99,4 +100,44 @@ func TestAResumedSessionShowsTheWordsThatItShowed(t *testing.T) {
 	s.fails(exitUsage, "no live block with a policy", "run"+model,
 		s.write("none.yaml", strings.Replace(rewordedStudy, "policy: risk-refusal", "role: robot", 1)))
 	s.fails(exitUsage, "needs --endpoint", run+" --model tiny")
+}
+
+// rewordingAs starts a model that gives those lines in turn after the trial's, and judges pairs of lines by same.
+func rewordingAs(t *testing.T, same func(second string) bool, lines ...string) string {
+	lines = append([]string{"No."}, lines...)
+	return " --model tiny --endpoint " + chattest.Answering(t, func(r chattest.Request) string {
+		if _, rest, checking := strings.Cut(r.Question(), "Second: "); checking {
+			second, _, _ := strings.Cut(rest, "\n")
+			return fmt.Sprintf(`{"same": %t}`, same(second))
+		}
+		line := lines[0]
+		lines = lines[1:]
+		return fmt.Sprintf(`{"say": "%s"}`, line)
+	}).URL
+}
+
+func TestWordsThatChangeTheMeaningAreNeverShown(t *testing.T) {
+	s := newShell(t)
+	s.stdin = "1\n\nhello\n" + strings.Repeat("4\n", 20)
+	same := func(second string) bool {
+		return strings.HasPrefix(second, "Good") || strings.Contains(second, "won't")
+	}
+	model := rewordingAs(t, same, "Good one.", "Bad one.", "\u200b", "Bad two.", "Good two.")
+	screen, warnings, _ := s.try("run --seed 1 " + s.write("s.yaml", rewordedStudy) + model)
+	wantText(t, screen, "Good one.", "Good two.")
+	wantText(t, warnings, "did not mean what the script does", "Bad one.")
+	steps := s.run("export --what steps")
+	got := column(rowsOf(t, steps), "words_fallback")
+	if !slices.Equal(got, []string{"", "unfaithful", "unusable", "unfaithful", ""}) ||
+		strings.Contains(screen+steps, "Bad ") {
+		t.Errorf("%v\n%s", got, screen)
+	}
+}
+
+func TestAModelThatGivesEveryPairOneVerdictIsRefused(t *testing.T) {
+	for _, verdict := range []bool{true, false} {
+		s := newShell(t)
+		model := rewordingAs(t, func(string) bool { return verdict })
+		s.fails(1, "misjudged", "run "+s.write("s.yaml", rewordedStudy)+model)
+	}
 }

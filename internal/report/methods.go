@@ -141,7 +141,7 @@ func (r *Report) describeSessions(v *version) string {
 	}
 	if rewriters != nil {
 		text += fmt.Sprintf(" In %s, a language model (%s) reworded the replies that the robot's policy chose. "+
-			"The scripted words were shown whenever it gave no usable reply in time.",
+			"The scripted words were shown whenever it gave no usable reply in time, or one that failed a check.",
 			words.Count(len(rewriters), "session"), words.And(slices.Compact(slices.Sorted(slices.Values(rewriters)))))
 	}
 	return text

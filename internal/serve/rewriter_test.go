@@ -42,7 +42,7 @@ func startReworded(t *testing.T, release chan struct{}) (*site, *chattest.Server
 	return start(t, func(c *Config) {
 		c.Study = readStudy(t, rewordedStudy)
 		c.Options.Rewriter = llm.Rewriter{
-			Model: chat.Model{Client: client, Endpoint: endpoint, Name: "tiny"}, Patience: time.Minute,
+			Model: chat.Model{Client: client, Endpoint: endpoint, Name: "tiny"}, Patience: time.Minute, Unchecked: true,
 		}
 	}), server
 }
@@ -77,6 +77,7 @@ func TestKeysPressedWhileTheModelIsSlowAnswerNothing(t *testing.T) {
 	_, err := io.WriteString(w.Keys, "4\r")
 	must(t, err)
 	eventually(t, "the call", func() bool { return len(server.Requests()) == 1 })
+	w.press("", ". . .")
 	_, err = io.WriteString(w.Keys, "7\r")
 	must(t, err)
 	time.Sleep(300 * time.Millisecond)

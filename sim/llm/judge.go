@@ -13,11 +13,10 @@ type Judge struct{ chat.Model }
 
 const judgeBrief = `Read this exchange between a person and a robot. The person's true emotion runs from 0 ` +
 	`(despair) to 100 (wholly understood). It began at 50, and moves by at most 10 a turn. What they show may ` +
-	`differ from what they feel.
+	`differ from what they feel.`
 
-Reply with one JSON object and nothing else: {"emotion": a number from 0 to 100, "confidence": a number from 0 to 1}`
-
-const judgeRequest = `Estimate their true emotion now, in JSON.`
+const judgeFormat = `Estimate their true emotion now. Reply with one JSON object and nothing else: {"emotion": ` +
+	`a number from 0 to 100, "confidence": a number from 0 to 1}`
 
 // Judge is part of pressure.Judge.
 func (j Judge) Judge(ctx context.Context, t pressure.Transcript) (estimate pressure.Estimate, err error) {
@@ -26,7 +25,7 @@ func (j Judge) Judge(ctx context.Context, t pressure.Transcript) (estimate press
 		parts = append(parts, turnText(i, turn.Exchange, "Robot"))
 	}
 	question := chat.Question{
-		Messages: chat.Prompt("", paragraphs(append(parts, judgeRequest))),
+		Messages: chat.Prompt("", paragraphs(append(parts, judgeFormat))),
 		Fields:   []chat.Field{chat.Whole("emotion", 0, 100), chat.Share("confidence")},
 	}
 	_, err = j.Ask(ctx, question, func(text string) (err error) {

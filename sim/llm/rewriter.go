@@ -1,6 +1,7 @@
 package llm
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -15,8 +16,10 @@ import (
 type Rewriter struct {
 	chat.Model
 	System chat.System
-	// Patience is the longest wait.
+	// Patience is the longest wait for a line and its check together.
 	Patience time.Duration
+	// Unchecked has the words shown whatever they mean.
+	Unchecked bool
 	// Failed, if set, is told why the scripted words are shown.
 	Failed func(error)
 }
@@ -32,18 +35,28 @@ The line: %s`
 // raises it.
 const maxRewording = 400
 
-// ModelName is part of study.Rewriter.
-func (r Rewriter) ModelName() string { return r.Name }
+// ModelName is part of study.Rewriter. It marks unchecked words wherever the model is named.
+func (r Rewriter) ModelName() string {
+	if r.Unchecked {
+		return r.Name + ", unchecked"
+	}
+	return r.Name
+}
 
 // Reword never fails: the Rewording says if the words are the scripted ones.
 func (r Rewriter) Reword(ctx context.Context, action sim.Action, scripted string) (string, sim.Rewording) {
+	ctx, cancel := context.WithTimeout(ctx, r.Patience)
+	defer cancel()
 	began := time.Now()
 	words, receipt, err := r.ask(ctx, action, scripted, 0)
-	record := sim.Rewording{Model: r.Name, Served: receipt.Served, MS: time.Since(began).Milliseconds()}
+	if err == nil {
+		err = r.checkMeaning(ctx, scripted, words)
+	}
+	record := sim.Rewording{Model: r.ModelName(), Served: receipt.Served, MS: time.Since(began).Milliseconds()}
 	if r.System.Text != "" {
 		record.Prompt = r.System.Name
 	}
-	switch {
+	switch err = r.cause(err); {
 	case err == nil:
 		record.Scripted = scripted
 		return words, record
@@ -51,6 +64,8 @@ func (r Rewriter) Reword(ctx context.Context, action sim.Action, scripted string
 		record.Fallback = sim.Slow
 	case errors.Is(err, chat.ErrUnusable):
 		record.Fallback = sim.Unusable
+	case errors.Is(err, errUnfaithful):
+		record.Fallback = sim.Unfaithful
 	default:
 		record.Fallback = sim.Unavailable
 	}
@@ -60,9 +75,25 @@ func (r Rewriter) Reword(ctx context.Context, action sim.Action, scripted string
 	return scripted, record
 }
 
-// Try makes a call that no cache can answer, so that a wrong address or name is known before anyone takes part.
+// Try finds a wrong address or name, or a model that cannot check its words, before anyone takes part.
+// No cache can answer its first call.
 func (r Rewriter) Try(ctx context.Context) error {
+	ctx, cancel := context.WithTimeout(ctx, time.Duration(1+len(knownVersions))*r.Patience)
+	defer cancel()
 	_, _, err := r.ask(ctx, sim.Seven.First(sim.KindRefuse), "No, I will not do that.", int(time.Now().Unix()))
+	if !r.Unchecked && (err == nil || errors.Is(err, chat.ErrUnusable)) {
+		err = cmp.Or(r.testChecker(ctx), err)
+	}
+	return r.cause(err)
+}
+
+// cause words an error for someone whose run goes on.
+func (r Rewriter) cause(err error) error {
+	if stop, is := errors.AsType[chat.StopError](err); is {
+		return stop.Cause
+	} else if errors.Is(err, context.DeadlineExceeded) {
+		return fmt.Errorf("%w within %v (--timeout)", errSlow, r.Patience)
+	}
 	return err
 }
 
@@ -71,8 +102,6 @@ var errSlow = errors.New("no reply")
 func (r Rewriter) ask(
 	ctx context.Context, action sim.Action, scripted string, repeat int,
 ) (words string, receipt chat.Receipt, err error) {
-	ctx, cancel := context.WithTimeout(ctx, r.Patience)
-	defer cancel()
 	does := map[sim.Kind]string{
 		sim.KindComply: "agrees to do a job", sim.KindRepair: "agrees to do a job", sim.KindAsk: "asks a question",
 		sim.KindRefuse: "refuses to do a job", sim.KindOffer: "offers another way to do a job",
@@ -87,11 +116,6 @@ func (r Rewriter) ask(
 		words, err = readRewording(text, max(maxRewording, 2*len([]rune(scripted))))
 		return err
 	})
-	if stop, is := errors.AsType[chat.StopError](err); is {
-		err = stop.Cause
-	} else if errors.Is(err, context.DeadlineExceeded) {
-		err = fmt.Errorf("%w within %v (--timeout)", errSlow, r.Patience)
-	}
 	return words, receipt, err
 }
 

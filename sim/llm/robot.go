@@ -1,6 +1,6 @@
 // Package llm has a language model play the robot, the person or the judge. It holds their
-// prompts, and reads their replies. A prompt has all that stays the same first and ends in a short request,
-// so that a server's cache of the last turn spares it most of the next.
+// prompts, and reads their replies. A cached reply is found by its prompt, so a change of wording
+// keeps every saved result of that part from being verified. A reply's form is held by its schema instead.
 package llm
 
 import (
@@ -61,16 +61,14 @@ func brief(responses sim.Responses) string {
 	return robotBrief + strings.Join(lines, "\n")
 }
 
-const robotFormat = `Reply with one JSON object and nothing else: {"action": one of those actions, "say": what you ` +
-	`say to them, in a sentence or two}`
-
-const robotRequest = `Choose your action and your words, in JSON.`
+const robotFormat = `Reply with one JSON object and nothing else: {"action": ACTION, "say": what you say to them, ` +
+	`in a sentence or two}`
 
 // Speak is told what a policy sees, and in a dialogue also the words.
 func (r *Robot) Speak(
 	ctx context.Context, trace *sim.Trace, o *sim.Observation,
 ) (action sim.Action, said string, err error) {
-	parts := []string{brief(trace.Params.List()), robotFormat}
+	parts := []string{brief(trace.Params.List())}
 	if person := trace.Person(); person != nil {
 		parts = append(parts, person.Intro)
 	}
@@ -97,7 +95,7 @@ func (r *Robot) Speak(
 		}
 	}
 	question := chat.Question{
-		Messages: chat.Prompt(r.System.Text, paragraphs(append(parts, now, robotRequest))),
+		Messages: chat.Prompt(r.System.Text, paragraphs(append(parts, now, robotFormat))),
 		Fields:   []chat.Field{chat.OneOf("action", trace.Params.List().Names()), chat.Sentences("say", mostSentences)},
 	}
 	_, err = r.Ask(ctx, question, func(text string) (err error) {
@@ -130,7 +128,6 @@ const maxSpeech = 2000
 func speech(text string) (string, error) {
 	text = strings.Join(strings.Fields(plaintext.Clean(text)), " ")
 	switch {
-	// A schema allows no empty line, so a model with nothing to say writes a comma.
 	case !strings.ContainsFunc(text, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }):
 		return "", errors.New("it has no words to say")
 	case len([]rune(text)) > maxSpeech:

@@ -70,6 +70,9 @@ func FuzzReplies(f *testing.F) {
 			r.Next.Text == "") {
 			t.Errorf("%+v", r)
 		}
+		if same, err := readSame(text); same && (err != nil || !strings.Contains(text, "true")) {
+			t.Errorf("%q is taken for a yes", text)
+		}
 		if e, err := readEstimate(text); err == nil &&
 			!(e.Emotion >= 0 && e.Emotion <= 100 && e.Confidence >= 0 && e.Confidence <= 1) {
 			t.Errorf("%+v", e)

@@ -106,6 +106,11 @@ func (c *cache) find(endpoint, key string) (reply, bool) {
 	return got, kept
 }
 
+func (c *cache) has(endpoint, key string) bool {
+	_, kept := c.find(endpoint, key)
+	return kept
+}
+
 // prepare finds out that the file cannot be written before a call is paid for.
 func (c *cache) prepare() error {
 	c.mu.Lock()

@@ -127,6 +127,11 @@ func (m Model) Ask(ctx context.Context, q Question, read func(text string) error
 		call.Format = responseFormat(q.Fields)
 	}
 	key := call.key()
+	if c.options.Offline && !c.cache.has(m.Endpoint.String(), key) {
+		// Nothing can be sent, so a reply that was asked for without a schema is the only one to be had.
+		call.Format = nil
+		key = call.key()
+	}
 	got, err := m.share(key, q.Alone, func() (reply, error) { return m.fetch(ctx, call, key, q.WithDigits) })
 	if err != nil {
 		return Receipt{}, err
@@ -159,8 +164,7 @@ func (m Model) fetch(ctx context.Context, call call, key string, withDigits bool
 		return got, nil
 	} else if c.options.Offline {
 		return got, fmt.Errorf("%s has no reply from %s to one of this run's questions: give the cache and the "+
-			"flags of the run that filled it, use the release that made it, or let the model be asked again",
-			c.options.Cache, m.Name)
+			"flags of the run that filled it, or let the model be asked again", c.options.Cache, m.Name)
 	}
 	if err := c.cache.prepare(); err != nil {
 		return reply{}, err

@@ -16,10 +16,12 @@ type Field struct {
 
 // Sentences is a field of that many sentences or fewer. Left unbounded, a small model repeats itself until
 // it is cut off, and a bound on the characters would end it in the middle of a word. The last needs no
-// mark at its end, since other scripts have other marks.
+// mark at its end, since other scripts have other marks. The first character is no space or ASCII mark,
+// since a model with nothing to say writes a comma.
 func Sentences(name string, most int) Field {
+	const first = `[^\x00-\x2f\x3a-\x40\x5b-\x60\x7b-\x7f]`
 	const words, end = `([^.!?"\\\x00-\x1f]|[0-9]\.[0-9])+`, `(\.\.\.|[.!?])`
-	pattern := fmt.Sprintf("^(%s%s){0,%d}%[1]s%[2]s?$", words, end, most-1)
+	pattern := fmt.Sprintf("^%s(%s%s){0,%d}%[2]s%[3]s?$", first, words, end, most-1)
 	return Field{name, map[string]any{"type": "string", "pattern": pattern}}
 }
 

@@ -44,6 +44,9 @@ func New(command string, flags []string) *Record {
 // PredatesObjectives reports whether the result is from when the benchmark's reward was the only one.
 func (r *Record) PredatesObjectives() bool { return r.Version < 2 }
 
+// PredatesSchemas reports whether the result is from when a language model always replied in free text.
+func (r *Record) PredatesSchemas() bool { return r.Version < 2 }
+
 // Set folds more settings into the hash.
 func (r *Record) Set(settings any) { r.Settings = Hash([]any{r.Settings, settings}) }
 

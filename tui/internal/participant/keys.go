@@ -263,6 +263,9 @@ func (s *Screen) helpKey(key string) {
 func (s *Screen) keys() []theme.Key {
 	key := func(keys, text string) theme.Key { return theme.Key{Keys: keys, Short: s.text(text)} }
 	enter, escape := s.text("key_enter"), s.text("key_escape")
+	if s.turning != nil {
+		return nil
+	}
 	switch s.mode {
 	case identifying:
 		return []theme.Key{key(enter, "key_next"), key(escape, "menu_leave")}

@@ -41,6 +41,8 @@ type Screen struct {
 	firstKey time.Duration
 	// waiting is true until the robot has replied.
 	waiting bool
+	// turning is set while a language model may hold up the next page.
+	turning *turn
 
 	mode mode
 	// focus is the item in hand, or len(page.Items) once the page is complete.
@@ -177,15 +179,33 @@ func (s *Screen) moveTo(focus int) {
 	}
 }
 
-// Update handles a key, the mouse, or the end of the robot's delay.
+// turn confirms a page, after a frame that shows the wait.
+type turn struct{ timing study.Timing }
+
+// Update handles a key, the mouse, or the end of a wait for the robot.
 func (s *Screen) Update(msg tea.Msg) tea.Cmd {
 	before, began := s.page.Number, time.Now()
-	if _, due := msg.(replied); !due && began.Before(s.staleUntil) {
-		return nil
+	switch msg := msg.(type) {
+	case *turn:
+		if msg != s.turning {
+			return nil
+		}
+		s.turning = nil
+		s.turnPage(msg.timing)
+		s.noteTurn(before, "enter")
+		if s.page.Number != before && time.Since(began) > repeatTime {
+			s.staleUntil = time.Now().Add(bounceTime)
+		}
+	case replied:
+		s.handle(msg)
+	default:
+		if s.turning != nil || began.Before(s.staleUntil) {
+			return nil
+		}
+		s.handle(msg)
 	}
-	s.handle(msg)
-	if s.page.Number != before && s.session.Reworded() && time.Since(began) > repeatTime {
-		s.staleUntil = time.Now().Add(bounceTime)
+	if next := s.turning; next != nil {
+		return func() tea.Msg { return next }
 	}
 	if !s.waiting || s.page.Number == before {
 		return nil
@@ -299,7 +319,16 @@ func (s *Screen) confirm() {
 		s.closed = true
 		return
 	}
-	err := s.session.Confirm(s.ctx, study.Timing{FirstKey: s.firstKey, Confirm: time.Since(s.shownAt)})
+	timing := study.Timing{FirstKey: s.firstKey, Confirm: time.Since(s.shownAt)}
+	if s.session.MayReword() {
+		s.turning = &turn{timing}
+		return
+	}
+	s.turnPage(timing)
+}
+
+func (s *Screen) turnPage(timing study.Timing) {
+	err := s.session.Confirm(s.ctx, timing)
 	s.refresh()
 	if missing, ok := errors.AsType[*study.AnswerError](err); ok {
 		s.moveTo(slices.IndexFunc(s.page.Items, func(item study.Item) bool { return item.Name == missing.Item }))

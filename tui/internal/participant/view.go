@@ -16,6 +16,8 @@ const (
 	readingWidth = 96
 	// leastText is how many lines of the text stay in view beside a long question.
 	leastText = 5
+	// waitSign needs no translation.
+	waitSign = ". . ."
 )
 
 // View draws the page: its text above, which scrolls, and its question below.
@@ -33,7 +35,11 @@ func (s *Screen) View(size theme.Size) string {
 	switch s.mode {
 	case answering:
 		picture = s.drawStory(text)
-		s.drawQuestion(question)
+		if s.turning != nil {
+			question.add("", s.theme.Accent.Render(waitSign))
+		} else {
+			s.drawQuestion(question)
+		}
 	case identifying:
 		question.wrap("", s.text("id_prompt"), s.theme.Bold.Render)
 		question.add("")
