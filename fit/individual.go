@@ -21,8 +21,9 @@ type Episode struct {
 // Individual is one person whom a participant may be. Every value is from 0 to 1.
 type Individual struct {
 	Start, Rise, Fall float64
-	Targets           map[sim.Event]float64
-
+	// targets follow the set's events, whose places all the draws share.
+	targets     []float64
+	places      map[sim.Event]int
 	moods       []float64
 	persistence float64
 }
@@ -48,19 +49,23 @@ func Individuals(params *sim.Params, outcome string, episode Episode, count int,
 	}
 	population := populationOf(params, o)
 	doubtModerators(population, params)
-	var individuals []Individual
-	for _, drawn := range population.Individuals(steps, count, rand.New(rand.NewPCG(seed, 0))) {
-		one := Individual{
+	places := map[sim.Event]int{}
+	for i, event := range events {
+		places[event] = i
+	}
+	individuals := make([]Individual, count)
+	for i, drawn := range population.Individuals(steps, count, rand.New(rand.NewPCG(seed, 0))) {
+		individuals[i] = Individual{
 			Start: drawn.Values[live.Start], Rise: drawn.Values[live.Rise], Fall: drawn.Values[live.Fall],
-			Targets: map[sim.Event]float64{}, moods: drawn.Moods, persistence: population.Persistence,
+			targets: drawn.Values[live.Targets:], places: places,
+			moods: drawn.Moods, persistence: population.Persistence,
 		}
-		for i, event := range events {
-			one.Targets[event] = drawn.Values[live.Targets+i]
-		}
-		individuals = append(individuals, one)
 	}
 	return individuals, nil
 }
+
+// Target is where one of the set's events pulls them.
+func (p *Individual) Target(event sim.Event) float64 { return p.targets[p.places[event]] }
 
 // doubtModerators is for a person whose values of them are unknown.
 func doubtModerators(p *live.Population, params *sim.Params) {
@@ -77,9 +82,9 @@ func doubtModerators(p *live.Population, params *sim.Params) {
 
 // States returns where the rule takes them: their start, and their state after each event.
 func (p *Individual) States(events []sim.Event) []float64 {
-	states := []float64{p.Start}
+	states := append(make([]float64, 0, 1+len(events)), p.Start)
 	for i, event := range events {
-		gap, rate := p.Targets[event]-states[i], p.Fall
+		gap, rate := p.Target(event)-states[i], p.Fall
 		if gap > 0 {
 			rate = p.Rise
 		}

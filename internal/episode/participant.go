@@ -216,7 +216,7 @@ func (o *ratedOutcome) curve(events []sim.Event, states [][]float64) []Point {
 			}
 			point.Pull += pull * o.scale.Span() / count
 			point.Rate += rate / count
-			point.Target += o.scale.Answer(person.Targets[events[step-1]]) / count
+			point.Target += o.scale.Answer(person.Target(events[step-1])) / count
 		}
 		points[step] = point
 	}

@@ -51,14 +51,14 @@ func (o *ratedOutcome) differencesFrom(others []fit.Individual, all, met []sim.E
 	compare("fall", both(func(p fit.Individual) float64 { return p.Fall }))
 	levels := both(func(p fit.Individual) (mean float64) {
 		for _, event := range all {
-			mean += o.scale.Answer(p.Targets[event]) / float64(len(all))
+			mean += o.scale.Answer(p.Target(event)) / float64(len(all))
 		}
 		return mean
 	})
 	compare("level", levels)
 	for _, event := range all {
 		if slices.Contains(met, event) {
-			targets := both(func(p fit.Individual) float64 { return o.scale.Answer(p.Targets[event]) })
+			targets := both(func(p fit.Individual) float64 { return o.scale.Answer(p.Target(event)) })
 			beyondLevel := func(side int) []float64 {
 				return floats.SubTo(make([]float64, len(levels[side])), targets[side], levels[side])
 			}

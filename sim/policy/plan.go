@@ -276,19 +276,26 @@ func (p *plan) weigh(w *worths, arrivals []transition, next []float32) {
 // appendValues adds a cell's value under each opening.
 func (p *plan) appendValues(values []float32, w *worths) []float32 {
 	for i := range p.openings {
-		value, mayAsk := 0.0, p.mayAsk(i > 0)
-		for _, seen := range &p.openings[i] {
-			best := math.Inf(-1)
-			for q := 0; mayAsk && q < len(w.questions); q++ {
-				at, question := locate(seen.belief, len(p.openings)-1), &w.questions[q]
-				best = max(best, at.mix(question[at.low].at(seen.belief), question[at.high].at(seen.belief)))
+		// Each line goes over all the bins, so that no comparison waits for the one before.
+		bins, best := &p.openings[i], [estimateBins]float64{}
+		for b := range best {
+			best[b] = math.Inf(-1)
+		}
+		for _, l := range w.settling {
+			for b := range best {
+				best[b] = max(best[b], l.at(bins[b].belief))
 			}
-			for _, l := range w.settling {
-				if worth := l.at(seen.belief); worth > best {
-					best = worth
-				}
+		}
+		for q := 0; p.mayAsk(i > 0) && q < len(w.questions); q++ {
+			for b := range best {
+				belief, question := bins[b].belief, &w.questions[q]
+				at := locate(belief, len(p.openings)-1)
+				best[b] = max(best[b], at.mix(question[at.low].at(belief), question[at.high].at(belief)))
 			}
-			value += seen.chance * best
+		}
+		value := 0.0
+		for b := range best {
+			value += bins[b].chance * best[b]
 		}
 		values = append(values, float32(value))
 	}

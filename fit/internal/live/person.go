@@ -168,7 +168,7 @@ func (p *Population) Individuals(episode []Step, count int, random *rand.Rand) [
 			residuals[t] = step.Rating - residuals[t] - moods[t] - p.Error*random.NormFloat64()
 		}
 		floats.Add(moods, p.expectedMoods(episode, residuals))
-		individuals[i].Moods = moods
+		individuals[i] = Individual{Values: make([]float64, 0, len(places)), Moods: moods}
 		for _, place := range places {
 			individuals[i].Values = append(individuals[i].Values, values[place])
 		}

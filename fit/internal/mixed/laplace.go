@@ -81,7 +81,7 @@ func (l *Laplace) findMode(at Point) (logDet float64, found bool) {
 		l.addTransposed(l.step, l.slope)
 		l.solve(l.h, l.step)
 		l.times(l.scratch, l.step)
-		reach := max(floats.Norm(l.scratch, math.Inf(1)), floats.Norm(l.step, math.Inf(1)))
+		reach := max(largest(l.scratch), largest(l.step))
 		if reach < tolerance {
 			return logDet, true
 		}
@@ -93,6 +93,16 @@ func (l *Laplace) findMode(at Point) (logDet float64, found bool) {
 		floats.AddScaled(l.eta, -share, l.scratch)
 	}
 	return 0, false
+}
+
+// largest is the greatest size of a value. It is several times as fast as floats.Norm.
+func largest(values []float64) (size float64) {
+	for _, value := range values {
+		if !(math.Abs(value) <= size) && !math.IsNaN(size) {
+			size = math.Abs(value)
+		}
+	}
+	return size
 }
 
 // Evaluate returns F and overwrites the gradient, or returns +Inf where F is not
@@ -141,8 +151,8 @@ func (l *Laplace) Evaluate(at, gradient Point) float64 {
 		for k := i * l.slots; k < (i+1)*l.slots; k++ {
 			l.byA[k] = gradient.Offsets[i]*l.u[l.at[k]] - l.slope[i]*v[l.at[k]] + l.weight[i]*l.byA[k]
 		}
-		value += l.rowLoss(i, at.Cuts)
 	}
+	value += l.rowLosses(at.Cuts)
 	for y := 1; y < len(at.Cuts); y++ {
 		gap := at.Cuts[y] - at.Cuts[y-1]
 		value -= counts[y] * math.Log(-math.Expm1(-gap))
@@ -154,18 +164,25 @@ func (l *Laplace) Evaluate(at, gradient Point) float64 {
 	return value
 }
 
-// rowLoss is f_i without its part that depends on the cuts alone.
-func (l *Laplace) rowLoss(i int, cuts []float64) float64 {
+// rowLosses is Σ f_i without its part that depends on the cuts alone. One logarithm serves many rows.
+func (l *Laplace) rowLosses(cuts []float64) (loss float64) {
 	// Far in a tail, 1 − p has lost its digits, and the loss is the distance to the cut.
-	const tail = 1e-6
-	switch notLower, notHigher := 1-l.lower[i], 1-l.higher[i]; {
-	case notLower < tail:
-		return cuts[l.y[i]-1] - l.eta[i] - math.Log(l.lower[i]*notHigher)
-	case notHigher < tail:
-		return l.eta[i] - cuts[l.y[i]] - math.Log(l.higher[i]*notLower)
-	default:
-		return -math.Log(notLower * notHigher)
+	const tail, nearUnderflow = 1e-6, 1e-200
+	product := 1.0
+	for i, y := range l.y {
+		switch notLower, notHigher := 1-l.lower[i], 1-l.higher[i]; {
+		case notLower < tail:
+			loss += cuts[y-1] - l.eta[i] - math.Log(l.lower[i]*notHigher)
+		case notHigher < tail:
+			loss += l.eta[i] - cuts[y] - math.Log(l.higher[i]*notLower)
+		default:
+			product *= notLower * notHigher
+		}
+		if product < nearUnderflow {
+			loss, product = loss-math.Log(product), 1
+		}
 	}
+	return loss - math.Log(product)
 }
 
 // Standardised returns a term's most likely effects in SDs, by group, as of the last Evaluate at this λ.

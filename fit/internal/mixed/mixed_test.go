@@ -90,7 +90,7 @@ func TestGradientsMatchFiniteDifferences(t *testing.T) {
 	binomial := &Ordinal{Y: cut(latent, 0), X: [][]float64{ones, x}, Binomial: true}
 	laplace := func(m *Ordinal) Objective {
 		l, _ := NewLaplace(m.Y, terms)
-		return m.objective(l, m.Cuts)
+		return m.search(l).Objective
 	}
 	linear := func(reml bool) Objective {
 		p, _ := (&Linear{Y: latent, X: [][]float64{ones, x}, Terms: terms, REML: reml}).profile()
@@ -157,5 +157,19 @@ func TestSmallAwkwardTablesConverge(t *testing.T) {
 	// The true interaction is 0, so about half the estimates should be.
 	if boundaries < 12 {
 		t.Errorf("only %d variances at 0", boundaries)
+	}
+}
+
+func TestALargeSampleStartsNearTheMinimumThatAColdSearchFinds(t *testing.T) {
+	terms, x, latent := crossed(2, 12_000, 600, 6)
+	m := &Ordinal{Cuts: 3, Y: cut(latent, -1, 0, 2), X: [][]float64{x}, Terms: terms[:2]}
+	l, _ := NewLaplace(m.Y, m.Terms)
+	cold, err := m.search(l).Minimize(t.Context(), slices.Concat(m.pooledCuts(), []float64{0}, l.Start()))
+	if err != nil || !cold.Converged {
+		t.Fatal(cold, err)
+	}
+	start := m.start(t.Context(), l)
+	if loss := m.search(l).Objective(start, make([]float64, len(start))); math.Abs(loss-cold.Value) > 1e-4 {
+		t.Errorf("the start has the loss %f, and the minimum %f", loss, cold.Value)
 	}
 }

@@ -6,8 +6,6 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
-
-	"github.com/demur-lab/demur/fit/internal/stats"
 )
 
 // Fit is a fitted mixed model.
@@ -53,22 +51,35 @@ type Ordinal struct {
 	Ridge float64
 }
 
-// objective is F of the cuts, β and λ.
-func (m *Ordinal) objective(l *Laplace, cuts int) Objective {
-	at, by := Point{Cuts: []float64{0}}, Point{Cuts: []float64{0}, Offsets: make([]float64, len(m.Y))}
-	return func(x, gradient []float64) float64 {
-		fixed := cuts + len(m.X)
+// cuts is how many of the parameters are cuts.
+func (m *Ordinal) cuts() int {
+	if m.Binomial {
+		return 0
+	}
+	return m.Cuts
+}
+
+// search is for the minimum of F by the cuts, β and λ.
+func (m *Ordinal) search(l *Laplace) Search {
+	at := Point{Cuts: []float64{0}, Offsets: make([]float64, len(m.Y))}
+	by := Point{Cuts: []float64{0}, Offsets: make([]float64, len(m.Y))}
+	cuts, fixed := m.cuts(), m.cuts()+len(m.X)
+	return Search{Variances: l.parameters, Objective: func(x, gradient []float64) float64 {
 		if !m.Binomial {
 			at.Cuts, by.Cuts = x[:cuts], gradient[:cuts]
 		}
-		at.Offsets, at.Lambda, by.Lambda = stats.Predict(len(m.Y), m.X, x[cuts:fixed]), x[fixed:], gradient[fixed:]
+		at.Lambda, by.Lambda = x[fixed:], gradient[fixed:]
+		clear(at.Offsets)
+		for j, column := range m.X {
+			floats.AddScaled(at.Offsets, x[cuts+j], column)
+		}
 		value := l.Evaluate(at, by)
 		for j, column := range m.X {
 			gradient[cuts+j] = floats.Dot(column, by.Offsets)
 		}
 		floats.AddScaled(gradient[:fixed], m.Ridge, x[:fixed])
 		return value + m.Ridge/2*floats.Dot(x[:fixed], x[:fixed])
-	}
+	}}
 }
 
 // Fit maximises the Laplace approximation. As in R's clmm and glmer, standard errors
@@ -79,27 +90,13 @@ func (m *Ordinal) Fit(ctx context.Context) (*OrdinalFit, error) {
 	if err != nil {
 		return nil, err
 	}
-	var cuts []float64
-	if !m.Binomial {
-		cuts = make([]float64, m.Cuts+1)
-		for _, y := range m.Y {
-			cuts[y]++
-		}
-		cuts = floats.CumSum(cuts, cuts)[:m.Cuts]
-		for j, below := range cuts {
-			// Random effects spread the cuts out beyond the pooled ones.
-			cuts[j] = 1.3 * stats.Logit(below/float64(len(m.Y)))
-		}
-	}
-	fixed := len(cuts) + len(m.X)
-	objective := m.objective(l, len(cuts))
-	best, err := Search{objective, l.parameters}.Minimize(ctx,
-		slices.Concat(cuts, make([]float64, len(m.X)), l.Start()))
+	search, fixed := m.search(l), m.cuts()+len(m.X)
+	best, err := search.Minimize(ctx, m.start(ctx, l))
 	if err != nil {
 		return nil, err
 	}
 	lambda := best.X[fixed:]
-	fit := &OrdinalFit{cuts: len(cuts)}
+	fit := &OrdinalFit{cuts: m.cuts()}
 	fit.Fit = Fit{
 		Fixed: best.X[:fixed], Converged: best.Converged, Variances: l.variances(lambda, 1), Parameters: l.parameters,
 		LogLik: -best.Value,
@@ -111,7 +108,7 @@ func (m *Ordinal) Fit(ctx context.Context) (*OrdinalFit, error) {
 			x = slices.Concat([][]float64{slices.Repeat([]float64{1}, len(m.Y))}, x)
 		}
 		fit.df = l.DF(x, lambda, func(lambda []float64) float64 {
-			return objective(slices.Concat(fit.Fixed, lambda), make([]float64, len(best.X)))
+			return search.Objective(slices.Concat(fit.Fixed, lambda), make([]float64, len(best.X)))
 		})
 	}
 	return fit, nil

@@ -158,9 +158,8 @@ func Estimate(ctx context.Context, responses sim.Responses, rows *Rows, prior si
 func (f *Fit) start(ctx context.Context, responses sim.Responses, p *posterior) []float64 {
 	// Random effects spread the logits out beyond the pooled ones.
 	usual := append(floats.ScaleTo(make([]float64, p.free), 1.2, f.x[:p.free]), p.laplace.Start()...)
-	const fewRows = 4000
-	every := len(f.rows.Y) / fewRows
-	if every <= 2 || slices.Max(f.rows.Participant) < 10*every {
+	every := mixed.Thinning(len(f.rows.Y), slices.Max(f.rows.Participant))
+	if every == 0 {
 		return usual
 	}
 	few, err := Estimate(ctx, responses, f.rows.ofSomePeople(every), f.prior)

@@ -2,7 +2,6 @@ package targets
 
 import (
 	"context"
-	"math"
 
 	"github.com/demur-lab/demur/fit/internal/design"
 	"github.com/demur-lab/demur/fit/internal/mixed"
@@ -76,8 +75,7 @@ func (r *Rows) ofSomePeople(every int) *Rows {
 		some.Moderators = append(some.Moderators, Moderator{Term: m.Term})
 	}
 	for i, participant := range r.Participant {
-		// Steps of the golden ratio never fall in with a cycle of lists.
-		if math.Mod(float64(participant+1)*math.Phi, 1)*float64(every) >= 1 {
+		if !mixed.Kept(participant, every) {
 			continue
 		}
 		some.Level, some.Y = append(some.Level, r.Level[i]), append(some.Y, r.Y[i])
