@@ -60,5 +60,6 @@ func (a *app) workbench(ctx context.Context) error {
 		return usagef("the workbench needs a terminal: in a script or a pipe, give a command")
 	}
 	work.StayResponsive()
+	go work.CollectSeldom(ctx)
 	return a.terminal().Workbench(ctx, a.lab.Path(), a.freshSeed())
 }

@@ -39,13 +39,15 @@ var asciiFor = map[rune]rune{
 
 // Fit replaces the symbols that the terminal cannot show.
 func (c Charset) Fit(text string) string {
+	text = strings.ReplaceAll(text, "\u00a0", " ")
+	if !c.ascii {
+		return text
+	}
 	return strings.Map(func(r rune) rune {
-		if plain, ok := asciiFor[r]; ok && c.ascii {
+		if plain, ok := asciiFor[r]; ok {
 			return plain
-		} else if c.ascii && runes.IsBraillePattern(r) {
+		} else if runes.IsBraillePattern(r) {
 			return asciiBraille(r)
-		} else if r == '\u00a0' {
-			return ' '
 		}
 		return r
 	}, text)

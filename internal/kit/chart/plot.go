@@ -11,6 +11,8 @@ import (
 	"github.com/NimbleMarkets/ntcharts/canvas/graph"
 	"github.com/NimbleMarkets/ntcharts/canvas/runes"
 	"github.com/charmbracelet/x/ansi"
+
+	"github.com/demur-lab/demur/internal/kit/plaintext"
 )
 
 // Paint colours some text. A nil one leaves it as it is.
@@ -127,7 +129,7 @@ func (p Plot) layOut(width, height int) *drawing {
 		for i := range s.Y {
 			xs = append(xs, s.x(i))
 		}
-		ys, longest = slices.Concat(ys, s.Y, s.Low, s.High), max(longest, ansi.StringWidth(s.Name))
+		ys, longest = slices.Concat(ys, s.Y, s.Low, s.High), max(longest, plaintext.Width(s.Name))
 	}
 	d := &drawing{x: p.X.covering(xs, 0), y: p.Y.covering(ys, 0.05), height: max(0, height), margin: p.Margin}
 	_, digits := d.yLabels()
@@ -300,7 +302,7 @@ func (d *drawing) xAxis(room int) (ruler, numbers string) {
 	const columnsPerTick = 9
 	marks := slices.Repeat([]rune{'─'}, d.width)
 	if d.x.Label != "" {
-		room -= ansi.StringWidth(d.x.Label) + 1
+		room -= plaintext.Width(d.x.Label) + 1
 	}
 	for _, tick := range d.x.Ticks(d.width / columnsPerTick) {
 		column, text := d.dot(tick, 0).X/2, Tick(tick)

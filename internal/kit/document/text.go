@@ -56,9 +56,18 @@ func wrapEach(text string, width int) (lines []string) {
 
 // Within drops columns from the right until the table fits the width.
 func (t *Table) Within(width int) *Table {
-	for last := len(t.Columns) - 1; last > 1 && widest(t.Lines()) > width; last-- {
-		t.dropColumns(func(i int) bool { return i == last })
+	const gap, alwaysKept = 2, 2
+	kept, taken := 0, -gap
+	for i, column := range t.Columns {
+		widest := plaintext.Width(column.Plain)
+		for _, row := range t.Rows {
+			widest = max(widest, plaintext.Width(row[i].Plain))
+		}
+		if taken += gap + widest; taken <= width || i < alwaysKept {
+			kept++
+		}
 	}
+	t.dropColumns(func(i int) bool { return i >= kept })
 	return t
 }
 
@@ -73,7 +82,7 @@ func (t *Table) lines(room int) []string {
 	for i, column := range t.Columns {
 		cells := []string{column.Plain}
 		for _, row := range t.Rows {
-			if i == 0 && ansi.StringWidth(row[0].Plain) > room {
+			if i == 0 && plaintext.Width(row[0].Plain) > room {
 				cells = append(cells, "")
 			} else {
 				cells = append(cells, row[i].Plain)
@@ -81,7 +90,7 @@ func (t *Table) lines(room int) []string {
 		}
 		width := widest(cells)
 		for n, cell := range cells {
-			pad := strings.Repeat(" ", width-ansi.StringWidth(cell))
+			pad := strings.Repeat(" ", width-plaintext.Width(cell))
 			if column.Numeric {
 				lines[n] += pad + cell + "  "
 			} else {
@@ -100,9 +109,9 @@ func (t *Table) folded(width int) (lines []string) {
 	// Folding a name as short as this would gain little.
 	const shortName = 12
 	// Without any names, the first column is as wide as its heading.
-	room := max(shortName, width+ansi.StringWidth(t.Columns[0].Plain)-widest(t.lines(0)))
+	room := max(shortName, width+plaintext.Width(t.Columns[0].Plain)-widest(t.lines(0)))
 	for n, text := range t.lines(room) {
-		if n > 0 && ansi.StringWidth(t.Rows[n-1][0].Plain) > room {
+		if n > 0 && plaintext.Width(t.Rows[n-1][0].Plain) > room {
 			lines = append(lines, ansi.Wrap(line(t.Rows[n-1][0].Plain), width, ":"))
 			if text == "" {
 				continue
@@ -115,7 +124,7 @@ func (t *Table) folded(width int) (lines []string) {
 
 func widest(texts []string) (width int) {
 	for _, text := range texts {
-		width = max(width, ansi.StringWidth(text))
+		width = max(width, plaintext.Width(text))
 	}
 	return width
 }

@@ -1,6 +1,9 @@
 package work
 
-import "runtime"
+import (
+	"runtime"
+	"sync/atomic"
+)
 
 // cores is how many goroutines the machine can run at once.
 var cores = runtime.GOMAXPROCS(0)
@@ -8,10 +11,47 @@ var cores = runtime.GOMAXPROCS(0)
 // Cores returns that number.
 func Cores() int { return cores }
 
+// responsive is set once the program has people to answer.
+var responsive atomic.Bool
+
 // StayResponsive is for a program that must answer people while it computes. Go takes turns between busy goroutines
 // only every 10 ms, and a key or a request needs several turns. With spare threads the system schedules them, and it
-// runs one that has just woken at once. Each still starts no more work than there are cores.
+// puts those that work Behind last. Each still starts no more work than there are cores.
 func StayResponsive() {
-	const spare = 8
-	runtime.GOMAXPROCS(cores + spare)
+	// Several tasks may be under way at once, each with a goroutine for every core.
+	const threadsPerCore, spare = 4, 10
+	runtime.GOMAXPROCS(threadsPerCore*cores + spare)
+	responsive.Store(true)
+}
+
+// idle reaches the threads of low priority that have nothing to do.
+var idle = make(chan func())
+
+// Behind does long work, and returns when it is done. In a responsive program, it gives way to all else.
+// The work must recover its own panics.
+func Behind(work func()) {
+	if !responsive.Load() {
+		work()
+		return
+	}
+	done := make(chan struct{})
+	job := func() {
+		defer close(done)
+		work()
+	}
+	select {
+	case idle <- job:
+	default:
+		go serveBehind(job)
+	}
+	<-done
+}
+
+// serveBehind keeps its thread for good, since a thread may not raise its priority again.
+func serveBehind(job func()) {
+	runtime.LockOSThread()
+	lowerPriority()
+	for ; ; job = <-idle {
+		job()
+	}
 }

@@ -18,11 +18,12 @@ func Each(ctx context.Context, threads, n int, do func(ctx context.Context, i in
 	group, running := errgroup.WithContext(ctx)
 	group.SetLimit(threads)
 	for i := 0; i < n && running.Err() == nil; i++ {
-		group.Go(func() error {
+		group.Go(func() (err error) {
 			if running.Err() != nil {
 				return nil // the work stopped while this waited for a thread
 			}
-			return do(running, i)
+			Behind(func() { err = do(running, i) })
+			return err
 		})
 	}
 	return cmp.Or(group.Wait(), ctx.Err())

@@ -6,7 +6,6 @@ import (
 	"unicode"
 
 	"github.com/charmbracelet/lipgloss"
-	"github.com/charmbracelet/x/ansi"
 
 	"github.com/demur-lab/demur/internal/kit/markup"
 	"github.com/demur-lab/demur/internal/kit/plaintext"
@@ -135,7 +134,7 @@ func (s *Screen) drawStory(p *panel) []string {
 		s.toEnd = s.toEnd && !strings.Contains(strings.Join(p.lines, ""), "▀")
 		return nil
 	}
-	p.width -= ansi.StringWidth(picture[0]) + 2
+	p.width -= plaintext.Width(picture[0]) + 2
 	s.drawBody(p, body)
 	p.add(make([]string, max(0, len(picture)-len(p.lines)))...)
 	return picture

@@ -1,8 +1,7 @@
 package participant
 
 import (
-	"github.com/charmbracelet/x/ansi"
-
+	"github.com/demur-lab/demur/internal/kit/plaintext"
 	"github.com/demur-lab/demur/tui/internal/theme"
 )
 
@@ -32,7 +31,7 @@ func plain(text ...string) string { return text[0] }
 
 // wrap adds text from a file or a person, hanging from a lead.
 func (p *panel) wrap(lead, text string, render func(...string) string) {
-	p.add(theme.Hang(lead, theme.Each(render, theme.Wrap(text, p.width-ansi.StringWidth(lead))))...)
+	p.add(theme.Hang(lead, theme.Each(render, theme.Wrap(text, p.width-plaintext.Width(lead))))...)
 }
 
 // clickable makes part of the next line to be added clickable.

@@ -6,8 +6,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/charmbracelet/x/ansi"
-
 	"github.com/demur-lab/demur/internal/kit/markup"
 	"github.com/demur-lab/demur/internal/kit/plaintext"
 	"github.com/demur-lab/demur/study"
@@ -28,7 +26,7 @@ func (s *Screen) listed(item *study.Item) bool {
 		if option.Rich != nil {
 			return true
 		}
-		width += ansi.StringWidth(option.Label) + 9
+		width += plaintext.Width(option.Label) + 9
 	}
 	return item.Input == study.Choices || item.Input == study.Ranking || width > narrowest
 }
@@ -85,12 +83,12 @@ func (s *Screen) drawQuestion(p *panel) {
 		}
 		decline = "  " + s.button(declineKey, item.Value == study.Declined) +
 			" " + plaintext.Line(s.text("prefer_not_to_say"))
-		p.clickable(0, ansi.StringWidth(decline), func(int) { s.answer(study.Declined) })
+		p.clickable(0, plaintext.Width(decline), func(int) { s.answer(study.Declined) })
 	}
 	if item.MayNotApply {
 		entry := "  " + s.button("n", item.Value == study.NotApplicable) + " " +
 			plaintext.Line(s.text("not_applicable"))
-		p.clickable(ansi.StringWidth(decline), ansi.StringWidth(entry), func(int) { s.answer(study.NotApplicable) })
+		p.clickable(plaintext.Width(decline), plaintext.Width(entry), func(int) { s.answer(study.NotApplicable) })
 		decline += entry
 	}
 	if left := len(s.page.Items) - s.focus - 1; left > 0 {
@@ -117,7 +115,7 @@ func (s *Screen) drawScale(p *panel, item *study.Item) {
 	for i, option := range item.Options {
 		p.clickable(indent+i*cell, cell, func(int) { s.pick(i) })
 		button := s.button(option.Value, i == s.cursor)
-		if cell < 7 || cell <= ansi.StringWidth(button) {
+		if cell < 7 || cell <= plaintext.Width(button) {
 			button = strings.ReplaceAll(button, " ", "")
 		}
 		row += theme.Centre(button, cell)
@@ -140,7 +138,7 @@ func (s *Screen) drawRow(p *panel, item *study.Item) {
 	row := "  "
 	for i, option := range item.Options {
 		entry := s.button(strconv.Itoa(i+1), i == s.cursor) + " " + plaintext.Line(option.Label)
-		p.clickable(ansi.StringWidth(row), ansi.StringWidth(entry), func(int) { s.pick(i) })
+		p.clickable(plaintext.Width(row), plaintext.Width(entry), func(int) { s.pick(i) })
 		row += entry + "   "
 	}
 	p.focus = len(p.lines)
@@ -186,7 +184,7 @@ func (s *Screen) drawKeyed(p *panel, index int, key, box string, option study.Op
 	}
 	p.clickable(0, p.width, func(int) { choose() })
 	lead := "  " + s.button(key, index == s.cursor) + " " + box
-	label := s.typeset(option.Label, option.Rich, p.width-ansi.StringWidth(lead), s.pictureRows/2, plain)
+	label := s.typeset(option.Label, option.Rich, p.width-plaintext.Width(lead), s.pictureRows/2, plain)
 	p.add(theme.Hang(lead, label)...)
 }
 

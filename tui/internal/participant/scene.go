@@ -5,8 +5,6 @@ import (
 	"math"
 	"strings"
 
-	"github.com/charmbracelet/x/ansi"
-
 	"github.com/demur-lab/demur/internal/kit/chart"
 	"github.com/demur-lab/demur/internal/kit/plaintext"
 	"github.com/demur-lab/demur/study"
@@ -33,7 +31,7 @@ func (s *Screen) scene(size theme.Size, width int) []string {
 		return nil
 	}
 	const pictureWidth = 28
-	label := ansi.StringWidth(plaintext.Line(scene.Task.Label))
+	label := plaintext.Width(plaintext.Line(scene.Task.Label))
 	task := s.gauge(scene.Task, label, min(20, width-pictureWidth-label-6))
 	if size.Height < pictureHeight {
 		return []string{task}
@@ -57,7 +55,7 @@ func (s *Screen) drawGauges(p *panel) {
 		return
 	}
 	main := s.page.Gauges[0]
-	label := ansi.StringWidth(plaintext.Line(main.Label))
+	label := plaintext.Width(plaintext.Line(main.Label))
 	p.add("", s.gauge(main, label, min(30, p.width-label-6)))
 	var others []string
 	for _, g := range s.page.Gauges[1:] {

@@ -4,8 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/charmbracelet/x/ansi"
-
 	"github.com/demur-lab/demur/internal/kit/plaintext"
 	"github.com/demur-lab/demur/study"
 	"github.com/demur-lab/demur/tui/internal/theme"
@@ -91,7 +89,7 @@ func (s *Screen) header(width int) string {
 	const barWidth = 12
 	done := int(s.page.Progress*barWidth + 0.5)
 	bar := s.theme.Accent.Render(strings.Repeat("━", done)) + s.theme.Muted.Render(strings.Repeat("─", barWidth-done))
-	heading := ansi.Truncate(plaintext.Line(s.page.Heading), width/2, "…")
+	heading := plaintext.Cut(plaintext.Line(s.page.Heading), width/2)
 	return theme.Spread(s.theme.Bold.Render(plaintext.Line(s.session.Study().Title())), heading+"  "+bar, width)
 }
 
@@ -145,7 +143,7 @@ func Body(t *theme.Theme, page study.Page, width int) []string {
 func (s *Screen) drawBody(p *panel, body []study.Passage) {
 	speakers := 0
 	for _, passage := range body {
-		speakers = max(speakers, min(p.width/4, ansi.StringWidth(plaintext.Line(passage.Speaker))))
+		speakers = max(speakers, min(p.width/4, plaintext.Width(plaintext.Line(passage.Speaker))))
 	}
 	for i, passage := range body {
 		// The two sides of an exchange stand together.
@@ -175,7 +173,7 @@ func (s *Screen) drawBody(p *panel, body []study.Passage) {
 func (s *Screen) drawAnswered(p *panel) {
 	for i, item := range s.page.Items[:s.focus] {
 		p.clickable(0, p.width, func(int) { s.moveTo(i) })
-		shown := ansi.Truncate(plaintext.Line(shownAnswer(&item, s.text)), p.width/3, "…")
+		shown := plaintext.Cut(plaintext.Line(shownAnswer(&item, s.text)), p.width/3)
 		p.add(theme.Spread(s.theme.Good.Render("✓ ")+s.theme.Muted.Render(plaintext.Line(item.Prompt)), shown, p.width))
 	}
 	p.focus = len(p.lines)

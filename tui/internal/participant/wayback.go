@@ -3,8 +3,6 @@ package participant
 import (
 	"slices"
 
-	"github.com/charmbracelet/x/ansi"
-
 	"github.com/demur-lab/demur/internal/kit/plaintext"
 	"github.com/demur-lab/demur/study"
 )
@@ -37,7 +35,7 @@ func (s *Screen) wayBackLines(width int) []string {
 		return nil
 	}
 	line := plaintext.Line(s.text("remote_way_back") + " " + string(s.wayBack))
-	if ansi.StringWidth(line) > width {
+	if plaintext.Width(line) > width {
 		line = string(s.wayBack)
 	}
 	return []string{s.theme.Muted.Render(line)}

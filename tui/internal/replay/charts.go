@@ -182,7 +182,7 @@ func (t *timeline) row(label string, e *episode.Episode, sign func(index int) st
 		if step := int(x); step > 0 && step <= len(e.Steps) && t.columns[i] >= used {
 			text := sign(step - 1)
 			line.WriteString(strings.Repeat(" ", t.columns[i]-used) + text)
-			used = t.columns[i] + ansi.StringWidth(text)
+			used = t.columns[i] + plaintext.Width(text)
 		}
 	}
 	return line.String()

@@ -6,10 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/charmbracelet/x/ansi"
-
 	"github.com/demur-lab/demur/internal/analysis"
 	"github.com/demur-lab/demur/internal/kit/chart"
+	"github.com/demur-lab/demur/internal/kit/plaintext"
 	"github.com/demur-lab/demur/sim"
 	"github.com/demur-lab/demur/sim/phrase"
 	"github.com/demur-lab/demur/tui/internal/theme"
@@ -26,7 +25,7 @@ const (
 func (s *Screen) oddsWidth(room int) int {
 	longest := len("plain refusal")
 	for _, action := range s.Params.List().Actions() {
-		longest = max(longest, ansi.StringWidth(phrase.Action(action)))
+		longest = max(longest, plaintext.Width(phrase.Action(action)))
 	}
 	return min(room, longest+1+besideName)
 }
@@ -165,7 +164,7 @@ func (s *Screen) nameWidth() int {
 	const least, most = 9, 17
 	width := least
 	for _, of := range s.Simulated() {
-		width = max(width, ansi.StringWidth(of.Name)+1)
+		width = max(width, plaintext.Width(of.Name)+1)
 	}
 	return min(width, most)
 }

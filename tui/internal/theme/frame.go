@@ -32,7 +32,7 @@ func (t *Theme) Frame(size Size, margin int, lines []string, keys string) string
 	rows[len(rows)-1] = keys
 	for i, row := range rows {
 		if row != "" {
-			rows[i] = ansi.Truncate(strings.Repeat(" ", margin)+row, size.Width, "…")
+			rows[i] = plaintext.Cut(strings.Repeat(" ", margin)+row, size.Width)
 		}
 	}
 	return t.charset.Fit(strings.Join(rows, "\n"))
@@ -59,7 +59,7 @@ func Wrap(text string, width int) (lines []string) {
 
 // Hang puts a lead before the first line, and indents the others to match.
 func Hang(lead string, lines []string) []string {
-	indent := strings.Repeat(" ", ansi.StringWidth(lead))
+	indent := strings.Repeat(" ", plaintext.Width(lead))
 	for i := range lines {
 		lines[i], lead = lead+lines[i], indent
 	}
@@ -76,18 +76,22 @@ func Each(render func(...string) string, lines []string) []string {
 
 // Pad fills or cuts text to a width.
 func Pad(text string, width int) string {
-	text = ansi.Truncate(text, max(0, width), "…")
-	return text + strings.Repeat(" ", max(0, width-ansi.StringWidth(text)))
+	taken := plaintext.Width(text)
+	if taken > width {
+		text = plaintext.Cut(text, width)
+		taken = plaintext.Width(text)
+	}
+	return text + strings.Repeat(" ", max(0, width-taken))
 }
 
 // Centre sets text in the middle of a width.
 func Centre(text string, width int) string {
-	return Pad(strings.Repeat(" ", max(0, width-ansi.StringWidth(text))/2)+text, width)
+	return Pad(strings.Repeat(" ", max(0, width-plaintext.Width(text))/2)+text, width)
 }
 
 // Spread sets one text at the left and one at the right. The left one gives way.
 func Spread(left, right string, width int) string {
-	return Pad(left, width-ansi.StringWidth(right)-1) + " " + right
+	return Pad(left, width-plaintext.Width(right)-1) + " " + right
 }
 
 // Scrolled returns the lines from the position on, and keeps the position in range.

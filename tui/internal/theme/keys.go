@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	tea "github.com/charmbracelet/bubbletea"
-	"github.com/charmbracelet/x/ansi"
 
 	"github.com/demur-lab/demur/internal/kit/plaintext"
 )
@@ -26,7 +25,7 @@ func (t *Theme) KeyLine(keys []Key, width int) string {
 	}
 	for {
 		line := strings.Join(parts, t.Muted.Render(" · "))
-		if ansi.StringWidth(line) <= width || len(parts) < 4 {
+		if plaintext.Width(line) <= width || len(parts) < 4 {
 			return line
 		}
 		parts = slices.Delete(parts, len(parts)-3, len(parts)-2)

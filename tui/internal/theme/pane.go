@@ -3,8 +3,6 @@ package theme
 import (
 	"strings"
 
-	"github.com/charmbracelet/x/ansi"
-
 	"github.com/demur-lab/demur/internal/kit/plaintext"
 )
 
@@ -35,13 +33,13 @@ func (t *Theme) Pane(title, note string, inside Draw) Draw {
 		if width <= Border || height <= Border/2 {
 			return nil
 		}
-		title := " " + ansi.Truncate(plaintext.Line(title), width-Border, "…") + " "
+		title := " " + plaintext.Cut(plaintext.Line(title), width-Border) + " "
 		note := " " + plaintext.Line(note) + " "
-		gap := width - 2 - ansi.StringWidth(title)
-		if note == "  " || ansi.StringWidth(note) > gap {
+		gap := width - 2 - plaintext.Width(title)
+		if note == "  " || plaintext.Width(note) > gap {
 			note = ""
 		}
-		rule, side := strings.Repeat("─", max(0, gap-ansi.StringWidth(note))), t.Muted.Render("│")
+		rule, side := strings.Repeat("─", max(0, gap-plaintext.Width(note))), t.Muted.Render("│")
 		lines := []string{t.Muted.Render("╭") + t.Bold.Render(title) + t.Muted.Render(rule+note+"╮")}
 		for _, line := range inside.Filled(width-Border, height-Border/2) {
 			lines = append(lines, side+" "+line+" "+side)

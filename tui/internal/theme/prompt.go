@@ -7,7 +7,6 @@ import (
 	"github.com/charmbracelet/bubbles/cursor"
 	"github.com/charmbracelet/bubbles/textinput"
 	tea "github.com/charmbracelet/bubbletea"
-	"github.com/charmbracelet/x/ansi"
 
 	"github.com/demur-lab/demur/internal/kit/plaintext"
 )
@@ -57,7 +56,7 @@ func (p *Prompt) Lines(width int) []string {
 		lines = Each(p.theme.Warn.Render, Hang("! ", Wrap(p.problem.Error(), width-2)))
 	}
 	label := p.label + " "
-	p.input.Width = max(1, width-ansi.StringWidth(label)-1)
+	p.input.Width = max(1, width-plaintext.Width(label)-1)
 	p.input.SetCursor(p.input.Position()) // which scrolls to it at the new width
 	return slices.Concat([]string{p.theme.Muted.Render(strings.Repeat("─", width))}, lines[:min(len(lines), 5)],
 		[]string{p.theme.Bold.Render(label) + p.input.View()})

@@ -8,7 +8,6 @@ import (
 	"time"
 
 	tea "github.com/charmbracelet/bubbletea"
-	"github.com/charmbracelet/x/ansi"
 
 	"github.com/demur-lab/demur/data"
 	"github.com/demur-lab/demur/internal/analysis"
@@ -156,7 +155,7 @@ func (t *collectTab) door(width int) (lines []string) {
 			lines = append(lines, th.Warnings(width, "The file has changed, and the server still has the old one.")...)
 		}
 		for _, trouble := range s.troubles.last() {
-			lines = append(lines, th.Warn.Render(ansi.Truncate("! "+plaintext.Line(trouble), 2*width, "…")))
+			lines = append(lines, th.Warn.Render(plaintext.Cut("! "+plaintext.Line(trouble), 2*width)))
 		}
 	case len(door.Addresses) > 0:
 		lines = theme.Wrap("Served by another program at "+words.And(door.Addresses), width)

@@ -120,7 +120,7 @@ func (t *decideTab) forest(g *recommend.Group, outcome fit.RatedOutcome, withCha
 	}
 	span, names := chart.Range{Low: math.Inf(1), High: math.Inf(-1)}, 0
 	for i, r := range g.Responses {
-		names = max(names, ansi.StringWidth(shortName(r.Response)))
+		names = max(names, plaintext.Width(shortName(r.Response)))
 		if r.Rated {
 			span.Low, span.High = min(span.Low, g.Mean(outcome, i).Low), max(span.High, g.Mean(outcome, i).High)
 		}
@@ -286,7 +286,7 @@ func (t *decideTab) reading(title string, text func(width int) []string) theme.D
 	return t.w.theme.Pane(title, "", t.w.theme.Scrolling(&t.scroll, func(width int) []string {
 		lines, widest := text(width), 0
 		for _, line := range lines {
-			widest = max(widest, ansi.StringWidth(line))
+			widest = max(widest, plaintext.Width(line))
 		}
 		t.pan = max(0, min(t.pan, widest-width))
 		for i, line := range lines {

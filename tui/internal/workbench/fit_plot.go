@@ -4,9 +4,8 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/charmbracelet/x/ansi"
-
 	"github.com/demur-lab/demur/internal/analysis"
+	"github.com/demur-lab/demur/internal/kit/plaintext"
 	"github.com/demur-lab/demur/sim"
 	"github.com/demur-lab/demur/sim/phrase"
 	"github.com/demur-lab/demur/tui/internal/theme"
@@ -28,7 +27,7 @@ func newEventPlot(p *sim.Params, o analysis.FittedOutcome, width, numbers, rest 
 	const leastPlot, mostPlot, leastLabels = 11, 81, 24
 	e := &eventPlot{outcome: o, labels: leastLabels, digits: max(len(o.Format(0)), len(o.Format(1)))}
 	for _, event := range p.List().Events() {
-		e.labels = max(e.labels, dangerWidth+ansi.StringWidth(phrase.Response(event))+1)
+		e.labels = max(e.labels, dangerWidth+plaintext.Width(phrase.Response(event))+1)
 	}
 	width -= numbers*e.digits + rest
 	e.labels = max(leastLabels, min(e.labels, width-leastPlot-4))

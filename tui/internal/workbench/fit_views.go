@@ -5,12 +5,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/charmbracelet/x/ansi"
-
 	"github.com/demur-lab/demur/data"
 	"github.com/demur-lab/demur/fit"
 	"github.com/demur-lab/demur/internal/analysis"
 	"github.com/demur-lab/demur/internal/kit/chart"
+	"github.com/demur-lab/demur/internal/kit/plaintext"
 	"github.com/demur-lab/demur/internal/kit/words"
 	"github.com/demur-lab/demur/sim"
 	"github.com/demur-lab/demur/sim/phrase"
@@ -56,7 +55,7 @@ func (t *fitTab) estimates(fit *data.Fit, o analysis.FittedOutcome, width int) (
 	if o.Process == nil {
 		heading = words.Capital(o.Name) + " for the response"
 	}
-	if ansi.StringWidth(heading) >= rows.labels {
+	if plaintext.Width(heading) >= rows.labels {
 		heading = words.Capital(o.Name)
 	}
 	if fit.Bootstrap > 0 {

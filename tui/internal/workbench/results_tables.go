@@ -12,6 +12,7 @@ import (
 	"github.com/demur-lab/demur/internal/analysis"
 	"github.com/demur-lab/demur/internal/kit/chart"
 	"github.com/demur-lab/demur/internal/kit/document"
+	"github.com/demur-lab/demur/internal/kit/plaintext"
 	"github.com/demur-lab/demur/internal/kit/words"
 	"github.com/demur-lab/demur/tui/internal/theme"
 )
@@ -97,7 +98,7 @@ func (t *resultsTab) means(b *analysis.Breakdown, width int) []string {
 		numbers.Add(document.Number(g.Mean.Mean, b.Decimals()), document.Interval(g.Low, g.High, b.Decimals()), g.N)
 	}
 	right := numbers.Lines()
-	room := width - ansi.StringWidth(right[0]) - 4
+	room := width - plaintext.Width(right[0]) - 4
 	lines, labelWidth := labelLines(b, room-leastPlot)
 	plots := t.plots(b, min(room-labelWidth, mostPlot))
 	for i := range lines {
@@ -120,7 +121,7 @@ func labelLines(b *analysis.Breakdown, room int) (lines []string, width int) {
 		}
 		lines, width = labels.Lines(), 0
 		for _, line := range lines {
-			width = max(width, ansi.StringWidth(line))
+			width = max(width, plaintext.Width(line))
 		}
 		if width <= room || longest <= shortest {
 			return lines, min(width, room)
@@ -130,11 +131,11 @@ func labelLines(b *analysis.Breakdown, room int) (lines []string, width int) {
 
 // withoutMiddle keeps both ends of a long name, since names often differ only at one.
 func withoutMiddle(name string, width int) string {
-	length := ansi.StringWidth(name)
+	length := plaintext.Width(name)
 	if length <= width {
 		return name
 	}
-	return ansi.Truncate(name, width-width/2, "…") + ansi.TruncateLeft(name, length-width/2, "")
+	return plaintext.Cut(name, width-width/2) + ansi.TruncateLeft(name, length-width/2, "")
 }
 
 // plots returns a key, and a plot for each group: the shares of a short scale, or else the mean.

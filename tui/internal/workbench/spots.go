@@ -7,7 +7,8 @@ import (
 	"strconv"
 
 	tea "github.com/charmbracelet/bubbletea"
-	"github.com/charmbracelet/x/ansi"
+
+	"github.com/demur-lab/demur/internal/kit/plaintext"
 )
 
 // spots are the places in a frame that take a click. A pane does not know where it will stand, so it marks its
@@ -22,7 +23,7 @@ type spot struct {
 var spotMark = regexp.MustCompile(`\x1b\[(\d+)z`)
 
 func (s *spots) mark(text string, click func() tea.Cmd) string {
-	*s = append(*s, spot{y: -1, width: ansi.StringWidth(text), click: click})
+	*s = append(*s, spot{y: -1, width: plaintext.Width(text), click: click})
 	return fmt.Sprintf("\x1b[%dz%s", len(*s)-1, text)
 }
 
@@ -31,7 +32,7 @@ func (s spots) find(lines []string) []string {
 	for y, line := range lines {
 		for _, at := range spotMark.FindAllStringSubmatchIndex(line, -1) {
 			if i, err := strconv.Atoi(line[at[2]:at[3]]); err == nil && i < len(s) {
-				s[i].x, s[i].y = ansi.StringWidth(line[:at[0]]), y
+				s[i].x, s[i].y = plaintext.Width(line[:at[0]]), y
 			}
 		}
 		lines[y] = spotMark.ReplaceAllString(line, "")

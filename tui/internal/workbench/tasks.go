@@ -33,22 +33,25 @@ type finished struct {
 const jobTask = "job"
 
 // load reads in the background. A newer load of the same name replaces it.
-func (w *Screen) load(name string, work func(context.Context) (then, error)) tea.Cmd {
+func (w *Screen) load(name string, read func(context.Context) (then, error)) tea.Cmd {
 	if earlier := w.tasks[name]; earlier != nil {
 		earlier.cancel()
 	}
 	ctx, cancel := context.WithCancel(w.ctx)
 	t := &task{name: name, cancel: cancel}
 	w.tasks[name] = t
-	return func() (msg tea.Msg) {
+	return func() tea.Msg {
 		defer cancel()
-		defer func() {
-			if recovered := recover(); recovered != nil {
-				msg = finished{task: t, err: theme.Crash(recovered)}
-			}
-		}()
-		then, err := work(ctx)
-		return finished{t, then, err}
+		end := finished{task: t}
+		work.Behind(func() {
+			defer func() {
+				if recovered := recover(); recovered != nil {
+					end.err = theme.Crash(recovered)
+				}
+			}()
+			end.then, end.err = read(ctx)
+		})
+		return end
 	}
 }
 

@@ -75,8 +75,8 @@ func (w *Screen) header(width int) string {
 	if w.dataset.Made != "" {
 		who, style = mark(w.dataset.Made), w.theme.Warn.Bold(true)
 	}
-	if room := width - ansi.StringWidth(line) - len(who) - 4; room > 3 {
-		who = ansi.Truncate(plaintext.Line(w.dataset.Study), room, "…") + " · " + who
+	if room := width - plaintext.Width(line) - len(who) - 4; room > 3 {
+		who = plaintext.Cut(plaintext.Line(w.dataset.Study), room) + " · " + who
 	}
 	return theme.Spread(line, style.Render(who), width)
 }
@@ -139,8 +139,8 @@ func (w *Screen) notice(title, text string) theme.Draw {
 // choices draws some options on a line, with the one in hand in brackets. Pick takes a click.
 func (w *Screen) choices(names []string, inHand, width int, pick func(int) tea.Cmd) string {
 	first := 0
-	for used := ansi.StringWidth(strings.Join(names[:inHand+1], "  ")) + 2; used > width && first < inHand; first++ {
-		used -= ansi.StringWidth(names[first]) + 2
+	for used := plaintext.Width(strings.Join(names[:inHand+1], "  ")) + 2; used > width && first < inHand; first++ {
+		used -= plaintext.Width(names[first]) + 2
 	}
 	var line string
 	for i := first; i < len(names); i++ {
@@ -176,8 +176,8 @@ func (w *Screen) over(v *views, names []string, note string, open func() tea.Cmd
 			v.showing = names[i]
 			return open()
 		})
-		if room := width - ansi.StringWidth(line) - 2; room > 8 {
-			line = theme.Spread(line, w.theme.Muted.Render(ansi.Truncate(plaintext.Line(note), room, "…")), width-1)
+		if room := width - plaintext.Width(line) - 2; room > 8 {
+			line = theme.Spread(line, w.theme.Muted.Render(plaintext.Cut(plaintext.Line(note), room)), width-1)
 		}
 		return []string{line}
 	}
