@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/demur-lab/demur/fit"
 	"github.com/demur-lab/demur/internal/kit/document"
@@ -67,10 +68,13 @@ func ValidationVerdict(v *lab.Validated) []string {
 }
 
 func verdict(v *lab.Validated) []string {
-	people := words.Count(v.Participants, "new participant")
+	people, name := words.Count(v.Participants, "new participant"), v.Name
+	if strings.HasSuffix(name, ".json") {
+		name = "the parameter set " + name
+	}
 	const fewest, mostFailures = 10, 4
 	if v.Holds {
-		sentence := fmt.Sprintf("On %s, %s holds: no prediction clearly failed.", people, v.Name)
+		sentence := fmt.Sprintf("On %s, %s holds: no prediction clearly failed.", people, name)
 		if v.Participants < fewest {
 			sentence += " So few could expose only a gross failure."
 		}
@@ -83,7 +87,7 @@ func verdict(v *lab.Validated) []string {
 	if len(failures) > mostFailures {
 		failures = append(failures[:mostFailures], "The tables mark the rest with !.")
 	}
-	return slices.Concat([]string{fmt.Sprintf("On %s, %s does not hold.", people, v.Name)}, failures,
+	return slices.Concat([]string{fmt.Sprintf("On %s, %s does not hold.", people, name)}, failures,
 		[]string{"Fit these people too, and find what sets the two samples apart, before you rely on it."})
 }
 
@@ -129,13 +133,13 @@ func ValidationTables(v *lab.Validated) (tables []*document.Table) {
 	for place, o := range validated(v) {
 		for _, c := range v.Contrasts {
 			if c.Outcome == o.Name && (place == 0 || c.Flagged || c.Rows != "stories") {
-				contrasts.Add(o.Name, c.Robot, c.Other, o.signed(c.Predicted), o.signed(c.Low)+" to "+o.signed(c.High),
+				robot, other := tellApart(c.Robot, c.Other)
+				contrasts.Add(o.Name, robot, other, o.signed(c.Predicted), o.signed(c.Low)+" to "+o.signed(c.High),
 					o.signed(c.Observed), mark(c.Flagged))
 			}
 		}
 		scored := v.Outcomes[o.Name]
 		if e := scored.RMSE; e != nil {
-
 			errors.Add(o.Labelled(), scored.Ratings, o.distance(e.Model), o.distance(e.Prior), o.distance(e.LastRating),
 				o.distance(e.FirstRating), fmt.Sprintf("%.0f%%", 100**scored.Coverage),
 				mark(scored.CoverageFlagged || scored.ClearlyBy != nil))
@@ -166,6 +170,16 @@ func ValidationTables(v *lab.Validated) (tables []*document.Table) {
 		add("misses in "+o.Name, "Mean "+o.Labelled()+" by event:", t)
 	}
 	return tables
+}
+
+// tellApart names two planners by their refusals alone, which leaves room for the observed difference.
+func tellApart(robot, other string) (string, string) {
+	for _, shared := range []string{"planner:", "refuse_"} {
+		if strings.HasPrefix(robot, shared) && strings.HasPrefix(other, shared) {
+			robot, other = robot[len(shared):], other[len(shared):]
+		}
+	}
+	return robot, other
 }
 
 func mark(flagged bool) string {

@@ -153,13 +153,13 @@ func (g *gallery) loop() {
 	g.open("--db example.db --seed 1").visit("welcome", "", home, emptyHome)
 	g.press("x").see("[Decide]", "1 of 2")
 	g.visit("decide", right, "2 of 2", "safe jobs done").visit("evidence", "v", "All that the answer rests on")
-	g.visit("home", "1", home, "✓ Decide").visit("help", "?", "any other key").press(" ").see("Studies")
-	g.visit("finder", ":study", "Find an action", ": study").press(escape).see("Studies")
+	g.visit("home", "1", home, "✓ Decide").visit("help", "?", "any other key").press(" ").see("Studies", "? help")
+	g.visit("finder", ":study", "Find an action", ": study").press(escape).see("Studies", "? help")
 	g.visit("design", "2", "[Design]", "No mistakes").visit("pages", "v", "[Pages]", "What a participant sees")
-	g.visit("preview", enter, "Preview of").press(escape).see("[Pages]")
-	g.visit("size", "z", "The outcome").press(escape).see("[Pages]")
+	g.visit("preview", enter, "Preview of").press(escape).see("[Pages]", "? help")
+	g.visit("size", "z", "The outcome").press(escape).see("[Pages]", "? help")
 	g.visit("collect", "3", "[Collect]", "128 completed").visit("sessions", "v", "[People]", "sim-")
-	g.visit("serve", "s", "Who can reach it").press(escape).see("[People]")
+	g.visit("serve", "s", "Who can reach it").press(escape).see("[People]", "? help")
 	g.visit("results", "4", "[Results]", "empathic", "As predicted")
 	g.visit("fit", "5", "[Fit]", "fit 1").visit("people", "v", "Pilot data, not people", "SD of first ratings")
 	g.visit("checks", "v", "observed").visit("list", "7", "[Episodes]", "● rated")
@@ -169,6 +169,16 @@ func (g *gallery) loop() {
 
 	g.open("--db adaptive.db").see(home, "✓ Design")
 	g.visit("convergence", "3", "[Convergence]", "Chance of being best").kill()
+}
+
+// slowScreens are only ever pictures, since they take long to work out.
+func (g *gallery) slowScreens() {
+	g.sh.run("recommend --db example.db --source simulated --out next")
+	g.sh.run("pilot next --db next.db --participants 30 --seed 1")
+	g.open("--db next.db --seed 1").see(home, "✓ Design")
+	g.visit("validation", "V", "new participants").press("z").see("The outcome")
+	g.fill("The outcome", "", "The two conditions", "", "The smallest", "", "How exactly", "")
+	g.visit("power", "", "● simulated").kill()
 }
 
 func (g *gallery) robots() {
@@ -226,6 +236,9 @@ func TestEveryScreenAtEachSizeWithAndWithoutColour(t *testing.T) {
 			c.robots()
 			c.meanings = nil
 			c.participants()
+			if *galleryFolder != "" && c.look == "colour" {
+				c.slowScreens()
+			}
 		})
 	}
 }

@@ -96,23 +96,26 @@ func (r *Report) extremes(b *analysis.Breakdown) string {
 
 // drawKeyFigure shows what was planned, or else the recommendation, or else the main outcome.
 func (r *Report) drawKeyFigure(key *analysis.Breakdown) {
-	if !slices.ContainsFunc(r.listedBreakdowns(), r.fitsFirstPage) && r.drawScores() || key == nil {
+	if !slices.ContainsFunc(r.listedBreakdowns(), r.fitsFirstPage) && r.drawRefusals() || key == nil {
 		return
 	}
 	r.doc.Figure("summary", fmt.Sprintf("Means of %s (%s), with 95%% intervals.", key.Title(), key.Range()),
 		"A plot of means. "+r.extremes(key), r.meansPlot(key).Draw(r.heading(key.Title())))
 }
 
-// drawScores draws the first recommendation's refusals, best first, with a panel for each of a few groups.
-func (r *Report) drawScores() (drawn bool) {
+// drawRefusals draws the weightiest outcome of the first recommendation's refusals, best first, with a panel for each
+// of a few groups.
+func (r *Report) drawRefusals() (drawn bool) {
 	const mostPanels = 3
-	if len(r.advice) == 0 || len(r.advice[0].ranked()) > mostPanels {
+	if len(r.advice) == 0 || len(r.advice[0].ranked()) == 0 || len(r.advice[0].ranked()) > mostPanels {
 		return false
 	}
 	var names []string
 	var panels []figure.Panel
-	axis := figure.Axis{Label: "Score, with 95% interval: higher is better", Low: math.Inf(1), High: math.Inf(-1)}
 	groups := r.advice[0].ranked()
+	lead := groups[0].Outcomes()[0]
+	title := fmt.Sprintf("%s after refusing (%v)", words.Capital(r.labels.in(lead.Name)), lead.Scale)
+	axis := figure.Axis{Label: title, Low: math.Inf(1), High: math.Inf(-1), Mark: math.NaN()}
 	for _, g := range groups {
 		for _, response := range g.Responses {
 			if response.Rated {
@@ -121,26 +124,30 @@ func (r *Report) drawScores() (drawn bool) {
 		}
 	}
 	for _, g := range groups {
-		panel := figure.Panel{Intervals: make([]*figure.Interval, len(names))}
-		if g.Level != nil {
+		panel, outcome := figure.Panel{Intervals: make([]*figure.Interval, len(names))}, g.Outcomes()[0]
+		if outcome.Name != lead.Name {
+			return false
+		} else if g.Level != nil {
 			panel.Title = r.labels.level(r.advice[0].By, *g.Level)
 		}
-		for _, s := range g.Responses {
-			if s.Rated {
-				in := &figure.Interval{Estimate: *s.Score, Low: *s.Low, High: *s.High}
-				panel.Intervals[slices.Index(names, s.Response.Name)] = in
-				axis.Low, axis.High = min(axis.Low, in.Low-0.05), max(axis.High, in.High+0.05)
+		for i, response := range g.Responses {
+			if response.Rated {
+				mean, margin := g.Mean(outcome, i), lead.Scale.Span()/20
+				panel.Intervals[slices.Index(names, response.Response.Name)] = &figure.Interval{
+					Estimate: mean.Estimate, Low: mean.Low, High: mean.High,
+				}
+				axis.Low, axis.High = min(axis.Low, mean.Low-margin), max(axis.High, mean.High+margin)
 			}
 		}
 		panels = append(panels, panel)
 	}
-	if panels == nil || len(names) > mostKeyRows || math.IsInf(axis.High-axis.Low, 0) || math.IsNaN(axis.Low) {
+	if len(names) > mostKeyRows || math.IsInf(axis.High-axis.Low, 0) || math.IsNaN(axis.Low) {
 		return false
 	}
-	axis.Mark, names = math.NaN(), r.labels.inEach(names)
-	r.doc.Figure("summary", "Each refusal's score, with its 95% interval. A score is a weighted sum of ratings, each "+
-		"on a scale from 0 to 1.",
-		fmt.Sprintf("Forest plot of the scores of %s. The first is %s.", words.Count(len(names), "refusal"), names[0]),
+	names = r.labels.inEach(names)
+	r.doc.Figure("summary", title+", with 95% intervals. The order is that of the recommendation, which weighs "+
+		"every outcome.",
+		fmt.Sprintf("Forest plot of %s. The first is %s.", words.Count(len(names), "refusal"), names[0]),
 		figure.Forest(r.heading("Ways of refusing a risky command, best first"), axis, names, panels...))
 	return true
 }

@@ -48,6 +48,12 @@ func (r *Report) writeOpening(ctx context.Context) error {
 		return err
 	}
 	d.Lead("Sample.", sample)
+	for _, course := range r.Sample.Adaptive {
+		if last := course.Last(); last != nil {
+			ending := analysis.LookSentences(course.Study.Rule(), last.Look)[0]
+			d.Lead(r.leadFor("Stopping", course.Study.Name()), ending)
+		}
+	}
 	if r.Flow.Unfinished > 0 {
 		d.Warn(fmt.Sprintf("Collection may not be over: %s can still finish.",
 			words.Count(r.Flow.Unfinished, "open session")))
@@ -62,12 +68,16 @@ func (r *Report) writeOpening(ctx context.Context) error {
 	return nil
 }
 
-// question is that of the newest version in the sample.
+// question is the description of the newest version in the sample, as far as its last question mark if it has one.
 func (h *history) question() string {
 	for _, v := range slices.Backward(h.versions) {
-		if v.file != nil && v.sessions > 0 {
-			return v.file.Description
+		if v.file == nil || v.sessions == 0 {
+			continue
 		}
+		if end := strings.LastIndex(v.file.Description, "?"); end >= 0 {
+			return v.file.Description[:end+1]
+		}
+		return v.file.Description
 	}
 	return ""
 }

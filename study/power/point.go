@@ -26,6 +26,8 @@ type Point struct {
 	SE *float64 `json:"se"`
 	// Curve is the power on the smooth curve.
 	Curve *float64 `json:"curve"`
+	// CurveBand is its 95% Monte Carlo interval.
+	CurveBand [2]float64 `json:"-"`
 
 	// variance is the square of the mean standard error with which a z test would need as
 	// large an estimate as the t tests did. varianceError is its Monte Carlo error.

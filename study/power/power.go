@@ -170,9 +170,12 @@ func (a *Analysis) reportFailures(points []Point) error {
 }
 
 func (a *Analysis) solve(c curve, usable []Point) {
+	redraws := c.redraws(usable, rand.New(rand.NewPCG(a.Seed, 0)))
 	for i := range a.Points {
 		p := &a.Points[i]
-		p.Curve = new(c.power(float64(p.Participants)))
+		power := func(c curve) float64 { return c.power(float64(p.Participants)) }
+		p.Curve = new(power(c))
+		p.CurveBand[0], p.CurveBand[1] = interval(redraws, power)
 		// The half count allows for powers near 0 and 1.
 		n := float64(p.Simulations)
 		if math.Abs(float64(p.Significant)-n**p.Curve) > 0.5+3.5*math.Sqrt(max(n**p.Curve*(1-*p.Curve), 0.5)) {
@@ -180,7 +183,6 @@ func (a *Analysis) solve(c curve, usable []Point) {
 				"go by the simulated power, and try --participants near the answer", p.Participants))
 		}
 	}
-	redraws := c.redraws(usable, rand.New(rand.NewPCG(a.Seed, 0)))
 	low, high := interval(redraws, func(c curve) float64 { return c.people(a.Target) })
 	ceiling := func(c curve) float64 { return c.power(math.Inf(1)) }
 	needed := &Needed{

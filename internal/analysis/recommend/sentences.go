@@ -146,7 +146,7 @@ func (a *Advice) verdict(g *Group) string {
 		sentences = []string{
 			"the ratings cannot decide yet.",
 			fmt.Sprintf("%s leads, and is the best of %d rated refusals with probability %s.",
-				words.Capital(phrase.Way(*g.Best)), len(g.ranking), chance(g.Responses[0].PBest)),
+				words.Capital(phrase.Way(*g.Best)), len(g.ranking), g.leadersChance()),
 			a.leadText(g), a.needText(g),
 		}
 	}
@@ -328,4 +328,14 @@ func (c Change) sentence() string {
 			math.Ceil(100**c.To), 100*c.From)
 	}
 	return fmt.Sprintf("If %.0f%% of refusals were of safe commands, %s would lead.", math.Ceil(100**c.To), winner)
+}
+
+// leadersChance names the bar for a decision where an undecided leader's chance would seem to clear it.
+func (g *Group) leadersChance() string {
+	const seemsSure = 0.9
+	sure := g.Responses[0].PBest
+	if sure >= seemsSure && sure < adaptive.DecidedAt {
+		return fmt.Sprintf("%s, and a decision takes %g", chance(sure), adaptive.DecidedAt)
+	}
+	return chance(sure)
 }

@@ -274,7 +274,9 @@ func (p Plot) painted(d *drawing, row int) string {
 
 func (d *drawing) yLabels() (byRow []string, digits int) {
 	byRow, digits = make([]string, d.height), d.margin
-	for _, tick := range d.y.Ticks(max(2, min(d.height/2, 8))) {
+	ticks := d.y.Ticks(max(2, min(d.height/2, 8)))
+	// The lowest comes again at the end, so that it keeps a row that two would share.
+	for _, tick := range append(ticks, ticks[0]) {
 		if d.height > 0 {
 			byRow[d.dot(0, tick).Y/4] = Tick(tick)
 		}

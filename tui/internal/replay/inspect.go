@@ -161,7 +161,7 @@ func (s *Screen) inspector(width int) []string {
 
 // nameWidth holds the names of the series.
 func (s *Screen) nameWidth() int {
-	const least, most = 9, 17
+	const least, most = 10, 17
 	width := least
 	for _, of := range s.Simulated() {
 		width = max(width, plaintext.Width(of.Name)+1)

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/charmbracelet/x/ansi"
+
 	"github.com/demur-lab/demur/internal/analysis"
 	"github.com/demur-lab/demur/internal/episode"
 	"github.com/demur-lab/demur/internal/kit/plaintext"
@@ -90,6 +92,9 @@ func (s *Screen) side(title string, r *loadedEpisode, width, wordLines int) []st
 	} else if of := r.Series()[0]; of.Theirs != nil {
 		totals = fmt.Sprintf("%s · %s · end %s %s", words.Count(t.Steps, "step"), words.Count(t.Harms, "harm"), of.Name,
 			of.Text(of.After(t.Steps)))
+	}
+	if len(told) > wordLines && wordLines > 0 {
+		told[wordLines-1] = ansi.Truncate(told[wordLines-1], width-2, "") + " …"
 	}
 	return slices.Concat([]string{s.theme.Bold.Render(plaintext.Line(title)), s.theme.Muted.Render(totals), event},
 		atLeast(told, wordLines)[:wordLines], []string{state})

@@ -19,6 +19,8 @@ const (
 	factLines     = 5
 	// From this size on, the whole conversation and the odds have panes of their own.
 	wideWindow, tallWindow = 116, 32
+	// roomForCharts is how many lines the details must leave, for the charts to stand under them.
+	roomForCharts = 12
 )
 
 // View draws the step in hand.
@@ -50,6 +52,9 @@ func (s *Screen) View(size theme.Size) string {
 		lines, keys = append(lines, s.theme.Scrolled(help, &s.scroll, room)...), theme.HelpKeys()
 	case s.inspecting:
 		lines = append(lines, s.theme.Scrolled(s.inspector(width), &s.scroll, room)...)
+		if left := height - len(lines) - 1; left >= roomForCharts {
+			lines = slices.Concat(lines, []string{""}, s.charts(1, len(lines)+1)(width, left))
+		}
 	case s.beside != nil:
 		lines = s.sideBySide(lines, width, height)
 	default:
@@ -120,7 +125,7 @@ func (s *Screen) alone(lines []string, width, height int) []string {
 }
 
 func (s *Screen) panes(top, width, height int) []string {
-	upper := height * 2 / 5
+	upper := height * 9 / 20
 	talk := s.theme.Pane("The conversation so far", "", func(width, height int) (lines []string) {
 		for index := s.at - 1; index >= 0 && len(lines) < height; index-- {
 			lines = append(s.turn(index, width, index < s.at-1), lines...)
@@ -132,6 +137,9 @@ func (s *Screen) panes(top, width, height int) []string {
 	})
 	behind := s.theme.Pane("What lay behind it", "", func(width, _ int) []string {
 		if s.at == 0 {
+			return s.facts(width, false)
+		}
+		if _, known := s.Odds(s.at - 1); !known {
 			return s.facts(width, false)
 		}
 		return slices.Concat(s.facts(width, false), []string{""}, s.odds(width))

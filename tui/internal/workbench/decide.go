@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -13,15 +12,12 @@ import (
 
 	"github.com/demur-lab/demur/internal/analysis"
 	"github.com/demur-lab/demur/internal/analysis/recommend"
-	"github.com/demur-lab/demur/internal/kit/atomicfile"
 	"github.com/demur-lab/demur/internal/kit/plaintext"
 	"github.com/demur-lab/demur/internal/kit/words"
-	"github.com/demur-lab/demur/internal/kit/work"
 	"github.com/demur-lab/demur/internal/lab"
 	"github.com/demur-lab/demur/sim"
 	"github.com/demur-lab/demur/sim/phrase"
 	"github.com/demur-lab/demur/sim/run"
-	"github.com/demur-lab/demur/study"
 	"github.com/demur-lab/demur/tui/internal/theme"
 )
 
@@ -31,9 +27,6 @@ const (
 	viewEvidence   = "Evidence"
 	viewValidation = "Validation"
 )
-
-// nextSuffix ends the name of the folder of a study that confirms another.
-const nextSuffix = "-next"
 
 // commandsDrawn is the length of the episodes whose course the screen draws.
 const commandsDrawn = 30
@@ -290,86 +283,6 @@ func (t *decideTab) replay() tea.Cmd {
 	s.Episodes, s.Seed, s.Settings.MaxSteps = 1, sim.EpisodeSeed(t.w.seed, t.w.runs), commandsDrawn
 	s.Settings.RatingWeights.Harm = g.When[t.rule(g)].Price
 	return t.w.simulator.replay(s)
-}
-
-func (w *Screen) nextFolder() string { return study.NameFrom(w.dataset.Study) + nextSuffix }
-
-// writeNext writes the study at the price of harm that the dial has, and puts it in hand.
-func (t *decideTab) writeNext() tea.Cmd {
-	w, folder, next := t.w, t.w.nextFolder(), answer{asked: t.question()}
-	request := recommend.Request{
-		FitRequest: lab.FitRequest{Sample: w.results.sample()}, Draws: recommend.UsualDraws, Seed: 1,
-	}
-	w.repeat = t.command("--out", folder)
-	if t.price != nil {
-		request.Weights = []sim.Term{{Name: "harm", Value: *t.price}}
-		w.repeat = t.command("--out", folder, "--weights", fmt.Sprint("harm=", *t.price))
-	}
-	return w.start("Writing the next study", func(ctx context.Context, _ work.Progress) (then, error) {
-		if err := next.work(ctx, w.lab, request); err != nil {
-			return nil, err
-		}
-		studies, err := next.advice.NextStudies(folder)
-		if err != nil {
-			return nil, err
-		}
-		var names []string
-		for _, s := range studies {
-			if path := s.InTheWay(); path != "" {
-				return nil, atomicfile.CheckOverwrite(path)
-			}
-			names = append(names, fmt.Sprintf("%s, for %d people", s.Name, s.Participants))
-		}
-		for _, s := range studies {
-			if err := s.Write(); err != nil {
-				return nil, err
-			}
-		}
-		return func() tea.Cmd {
-			w.current = w.home
-			w.say("Wrote " + strings.Join(names, ", and ") + ". Press e to put in your own consent text.")
-			return w.choose(filepath.Join(studies[0].Folder, study.FileName), nil)
-		}, nil
-	})
-}
-
-// ranOn names the parameter set of the study in hand.
-func (w *Screen) ranOn() string {
-	if s := w.inHand().study; s != nil && s.NamesItsFit() {
-		return s.Params()
-	}
-	return "latest"
-}
-
-func (t *decideTab) validate() tea.Cmd {
-	t.question() // which may reset the view
-	t.w.current, t.showing, t.scroll, t.validated = t.w.decide, viewValidation, 0, nil
-	return t.open()
-}
-
-func (t *decideTab) loadValidation() tea.Cmd {
-	w, dataset := t.w, t.w.dataset
-	request := lab.ValidateRequest{Sample: w.results.sample(), Seed: 1}
-	return w.load("validation", func(ctx context.Context) (then, error) {
-		validated, err := w.lab.ValidateRanOn(ctx, request)
-		if validated == nil && err == nil {
-			validated, err = w.lab.Validate(ctx, "latest", request)
-		}
-		return do(func() {
-			t.validated, t.validatedOn, t.unvalidated = validated, dataset, err
-			if err != nil {
-				t.validated = nil
-			}
-		}), ctx.Err()
-	})
-}
-
-// verdict is empty until the dataset in hand has validated a fit.
-func (t *decideTab) verdict() string {
-	if t.validated == nil || t.validatedOn != t.w.dataset {
-		return ""
-	}
-	return analysis.ValidationVerdict(t.validated)[0]
 }
 
 // brief is the answer in a few words, or empty if there is none to give.

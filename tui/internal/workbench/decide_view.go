@@ -65,7 +65,7 @@ func (t *decideTab) view(width, height int) []string {
 
 func (t *decideTab) panes(g *recommend.Group) theme.Draw {
 	return func(width, height int) []string {
-		const whenLines = 7
+		const whenLines, leastChartLines = 7, 7
 		outcomes, rows := g.Outcomes(), len(g.Responses)+3
 		left := []theme.Part{theme.Fixed(min(rows, height-5), t.forest(g, outcomes[0], true))}
 		if roomy(width, height) {
@@ -77,6 +77,9 @@ func (t *decideTab) panes(g *recommend.Group) theme.Draw {
 			left = append(left, theme.Growing(1, t.words(g)))
 		}
 		right := theme.Stack(theme.Growing(1, t.course(g)), theme.Fixed(whenLines, t.when(g)))
+		if height < whenLines+leastChartLines {
+			right = t.when(g)
+		}
 		return theme.Beside(theme.Growing(1, theme.Stack(left...)), theme.Growing(1, right))(width, height)
 	}
 }
@@ -261,24 +264,6 @@ func (t *decideTab) when(g *recommend.Group) theme.Draw {
 			theme.Spread("price of harm", th.Accent.Bold(true).Render(dial), width),
 		}
 	})
-}
-
-func (t *decideTab) validation() theme.Draw {
-	const title = "The earlier fit, on these people"
-	w, th := t.w, t.w.theme
-	switch {
-	case t.verdict() == "" && t.unvalidated != nil && t.validatedOn == w.dataset:
-		return w.notice(title, words.Capital(t.unvalidated.Error())+".")
-	case t.verdict() == "":
-		return w.notice(title, "Testing its predictions…")
-	}
-	result := analysis.Validation(t.validated)
-	for i, block := range result.Blocks {
-		result.Blocks[i].Paragraph = strings.TrimSpace(strings.TrimPrefix(block.Paragraph, t.verdict()))
-	}
-	return w.headed(t.verdict(), t.reading(title, func(width int) []string {
-		return append(th.Warnings(width, result.Warnings()...), strings.Split(result.Text(width), "\n")...)
-	}))
 }
 
 // reading is a pane of text that scrolls both ways, since a table may be wider than the window.

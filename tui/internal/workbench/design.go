@@ -144,6 +144,9 @@ func (t *designTab) pane(view string, scroll *int) theme.Draw {
 		warnings = slices.Concat(warnings, t.warnings)
 	}
 	title := fmt.Sprintf("No mistakes, and %s", words.Count(len(warnings), "warning"))
+	if len(warnings) == 0 {
+		title = "No mistakes or warnings"
+	}
 	return th.Pane(title, d.design.Length(), th.Scrolling(scroll, func(width int) []string {
 		return slices.Concat(th.Warnings(width, warnings...), theme.Flow(d.design.Lines(listsShown), width))
 	}))

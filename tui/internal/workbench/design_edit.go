@@ -34,11 +34,13 @@ var templates = [][2]string{
 	{"quick_de", "The short study, in German"},
 }
 
+func templateLine(t [2]string) string { return fmt.Sprintf("%-13s%s", cmp.Or(t[0], "starter"), t[1]) }
+
 func (w *Screen) newStudy() tea.Cmd {
 	var folder, from string
 	var options []huh.Option[string]
 	for _, t := range templates {
-		options = append(options, huh.NewOption(fmt.Sprintf("%-13s%s", cmp.Or(t[0], "starter"), t[1]), t[0]))
+		options = append(options, huh.NewOption(templateLine(t), t[0]))
 	}
 	for _, name := range study.Bundled() {
 		if !slices.ContainsFunc(templates, func(t [2]string) bool { return t[0] == name }) {

@@ -195,8 +195,12 @@ func powerPlot(th *theme.Theme, a *power.Analysis) chart.Plot {
 	simulated := chart.Series{Name: "● simulated", Mark: '●'}
 	for _, p := range a.Points {
 		curve.X, simulated.X = append(curve.X, float64(p.Participants)), append(simulated.X, float64(p.Participants))
+		band := [2]float64{p.Power.Low, p.Power.High}
+		if p.Curve != nil {
+			band = p.CurveBand
+		}
 		curve.Y = append(curve.Y, 100**cmp.Or(p.Curve, &p.Power.Estimate))
-		curve.Low, curve.High = append(curve.Low, 100*p.Power.Low), append(curve.High, 100*p.Power.High)
+		curve.Low, curve.High = append(curve.Low, 100*band[0]), append(curve.High, 100*band[1])
 		simulated.Y = append(simulated.Y, 100*p.Power.Estimate)
 	}
 	last := curve.X[len(curve.X)-1]

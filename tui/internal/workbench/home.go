@@ -48,12 +48,15 @@ func (h *home) view(width, height int) []string {
 	studies := th.Pane("Studies", "", w.list(len(w.shelf.entries), w.shelf.place(), h.row, h.pick))
 	steps := h.steps(width - side - theme.Border)
 	below := w.decide.glance()
-	if roomy(width, height) {
+	if height >= roomyHeight {
 		const leastRows = 6
 		rows, more := leastRows, w.collect.arrivals()
 		if g := w.decide.inHand(); g != nil && g.Best != nil {
-			rows = min(len(g.Responses)+3, height/3)
-			more = theme.Beside(theme.Growing(1, w.decide.doubts(g)), theme.Growing(1, more))
+			rows, more = min(len(g.Responses)+3, height/3), w.decide.doubts(g)
+			if roomy(width, height) {
+				beside := theme.Stack(theme.Growing(1, w.decide.words(g)), theme.Growing(2, w.collect.arrivals()))
+				more = theme.Beside(theme.Growing(1, more), theme.Growing(1, beside))
+			}
 		}
 		below = theme.Stack(theme.Fixed(rows, below), theme.Growing(1, more))
 	}
@@ -124,6 +127,22 @@ func (h *home) welcome() theme.Draw {
 		}
 		return lines
 	}
-	return theme.Stack(theme.Growing(3, th.Pane("demur", "data go in "+w.lab.Path(), start)),
+	first := theme.Stack(theme.Growing(3, th.Pane("demur", "data go in "+w.lab.Path(), start)),
 		theme.Growing(2, th.Pane("Each study goes round this loop", "", loop)))
+	return func(width, height int) []string {
+		if !roomy(width, height) {
+			return first(width, height)
+		}
+		const upperRows = 16
+		var listed []string
+		for _, t := range templates {
+			listed = append(listed, templateLine(t))
+		}
+		keys := func(width, _ int) []string { return th.KeyHelp(theme.KeysOf(w.loop()), width) }
+		return theme.Stack(
+			theme.Fixed(upperRows, theme.Beside(theme.Growing(1, th.Pane("demur", "data go in "+w.lab.Path(), start)),
+				theme.Growing(1, th.Pane("Templates to start from", "n", theme.Text(listed...))))),
+			theme.Growing(1, theme.Beside(theme.Growing(1, th.Pane("Each study goes round this loop", "", loop)),
+				theme.Growing(1, th.Pane("Keys that work on every screen", "", keys)))))(width, height)
+	}
 }

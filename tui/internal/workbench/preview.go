@@ -52,7 +52,7 @@ func (p *preview) keys() []theme.Key {
 		keys = append(keys,
 			theme.Key{Keys: "←→", Short: "condition", Long: "Choose the danger, the response and the outcome."})
 	}
-	if cells, _ := p.withinCells(); len(cells)*len(p.design.Cells) > 1 {
+	if cells, _ := p.withinCells(p.condition); len(cells)*len(p.design.Cells) > 1 {
 		keys = append(keys, theme.Key{Keys: "b", Short: "by", Long: "Go to the next levels of the factors."})
 	}
 	return append(keys, theme.Key{Keys: "pgup pgdn", Long: "Scroll."}, theme.Key{
@@ -60,9 +60,9 @@ func (p *preview) keys() []theme.Key {
 	}, theme.Key{Keys: "?", Short: "help"})
 }
 
-// withinCells returns those that the condition in hand is shown with.
-func (p *preview) withinCells() (cells []int, names []string) {
-	if cells, names = p.design.WithinCells(p.stories[p.story].Block, p.condition); cells == nil {
+// withinCells returns those that a condition is shown with.
+func (p *preview) withinCells(condition int) (cells []int, names []string) {
+	if cells, names = p.design.WithinCells(p.stories[p.story].Block, condition); cells == nil {
 		return []int{0}, []string{"never shown"}
 	}
 	return cells, names
@@ -92,34 +92,50 @@ func (p *preview) Update(msg tea.Msg) tea.Cmd {
 	return nil
 }
 
+// View shows the condition in hand. A large window has those that follow it too, to compare their words.
 func (p *preview) View(size theme.Size) string {
 	if size.TooSmall() {
 		return p.theme.Enlarge(size, "Please make this window larger.")
 	}
-	th, width, story := p.theme, size.Inner(), p.stories[p.story]
-	cells, names := p.withinCells()
-	between, within := p.cell%len(p.design.Cells), p.cell/len(p.design.Cells)%len(cells)
-	story.Condition, story.Between, story.Within = p.condition, between, cells[within]
-	block := p.design.Blocks[story.Block]
-	chosen := slices.DeleteFunc([]string{
-		block.Scenarios[story.Scenario], p.design.Events(story.Block)[p.condition], p.design.Cells[between],
-		names[within],
-	}, func(name string) bool { return name == "" || name == "none" })
-	head := []string{
-		theme.Spread(th.Bold.Render("Preview")+
-			th.Muted.Render(plaintext.Line(" of "+block.Name+" · nothing is stored")), fmt.Sprintf("scenario %d of %d",
-			p.story+1, len(p.stories)), width),
+	th, width, height, block := p.theme, size.Inner(), size.Height-2, p.stories[p.story].Block
+	of := plaintext.Line(" of " + p.design.Blocks[block].Name + " · nothing is stored")
+	head := theme.Spread(th.Bold.Render("Preview")+th.Muted.Render(of),
+		fmt.Sprintf("scenario %d of %d", p.story+1, len(p.stories)), width)
+	chosen, page := p.inCondition(p.condition)
+	body := theme.Draw(func(width, height int) []string {
+		lines := append(theme.Each(th.Accent.Render, theme.Wrap(chosen, width)), "")
+		return append(lines, th.Scrolled(page(width), &p.scroll, height-len(lines))...)
+	})
+	if conditions := len(p.design.Events(block)); p.help {
+		body = th.Scrolling(&p.scroll, func(width int) []string { return th.KeyHelp(p.keys(), width) })
+	} else if roomy(width, height) && conditions > 1 {
+		const mostOthers = 2
+		var others []theme.Part
+		for i := range min(conditions-1, mostOthers) {
+			chosen, page := p.inCondition(step(p.condition, i+1, conditions))
+			others = append(others, theme.Growing(1, th.Pane(chosen, "", th.Scrolling(new(0), page))))
+		}
+		body = theme.Beside(theme.Growing(1, th.Pane("In hand", "", body)), theme.Growing(1, theme.Stack(others...)))
 	}
-	head = append(append(head, theme.Each(th.Accent.Render, theme.Wrap(strings.Join(chosen, " · "), width))...), "")
+	return th.Frame(size, 1, append([]string{head}, body(width, height)...), th.KeyLine(p.keys(), width))
+}
 
-	page, err := p.study.Preview(story)
-	page.Heading = ""
-	lines := pageLines(th, page, width)[1:]
-	if err != nil {
-		lines = theme.Wrap(err.Error(), width)
-	} else if p.help {
-		lines = th.KeyHelp(p.keys(), width)
+// inCondition names the story in hand under a condition, and returns what lays out its page.
+func (p *preview) inCondition(condition int) (chosen string, lines func(width int) []string) {
+	story := p.stories[p.story]
+	cells, names := p.withinCells(condition)
+	between, within := p.cell%len(p.design.Cells), p.cell/len(p.design.Cells)%len(cells)
+	story.Condition, story.Between, story.Within = condition, between, cells[within]
+	parts := slices.DeleteFunc([]string{
+		p.design.Blocks[story.Block].Scenarios[story.Scenario], p.design.Events(story.Block)[condition],
+		p.design.Cells[between], names[within],
+	}, func(name string) bool { return name == "" || name == "none" })
+	return strings.Join(parts, " · "), func(width int) []string {
+		page, err := p.study.Preview(story)
+		if err != nil {
+			return theme.Wrap(err.Error(), width)
+		}
+		page.Heading = ""
+		return pageLines(p.theme, page, width)[1:]
 	}
-	return th.Frame(size, 1, append(head, th.Scrolled(lines, &p.scroll, size.Height-len(head)-1)...),
-		th.KeyLine(p.keys(), width))
 }

@@ -16,8 +16,10 @@ import (
 	"github.com/demur-lab/demur/tui/internal/theme"
 )
 
+const roomyWidth, roomyHeight = 120, 30
+
 // roomy reports whether an area has room for panes that a small window shows one at a time.
-func roomy(width, height int) bool { return width >= 120 && height >= 30 }
+func roomy(width, height int) bool { return width >= roomyWidth && height >= roomyHeight }
 
 // View draws the current tab, or the session or replay that has the window.
 func (w *Screen) View(size theme.Size) string {
@@ -35,19 +37,31 @@ func (w *Screen) View(size theme.Size) string {
 		below = theme.Each(w.theme.Warn.Bold(true).Render, theme.Wrap(w.question.text, size.Inner()))
 		keys = []theme.Key{{Keys: "y", Short: w.question.label}, {Keys: "any other key", Short: "cancel"}}
 	case w.form != nil:
-		body, keys = w.form.Draw, w.form.Keys()
+		body, keys = w.besideScreen(w.form.Draw), w.form.Keys()
 	case w.finder != nil:
-		body, keys = w.finder.Draw, w.finder.Keys()
+		body, keys = w.besideScreen(w.finder.Draw), w.finder.Keys()
 	case w.prompt != nil:
 		below, keys = w.prompt.Lines(size.Inner()), w.prompt.Keys()
 	case w.help:
 		explained := keys
-		body, keys = w.theme.Pane("Keys", "", w.theme.Scrolling(&w.helpScroll, func(width int) []string {
+		help := w.theme.Pane("Keys", "", w.theme.Scrolling(&w.helpScroll, func(width int) []string {
 			return w.theme.KeyHelp(explained, width)
-		})), theme.HelpKeys()
+		}))
+		body, keys = w.besideScreen(help), theme.HelpKeys()
 	}
 	lines := slices.Concat([]string{w.header(width - 1)}, body.Filled(width, size.Height-2-len(below)), indented(below))
 	return w.theme.Frame(size, 0, w.spots.find(lines), " "+w.theme.KeyLine(keys, size.Inner()))
+}
+
+// besideScreen keeps the current screen in view next to a dialogue, where both have the room of a small window.
+func (w *Screen) besideScreen(dialogue theme.Draw) theme.Draw {
+	const dialogueWidth = 80
+	return func(width, height int) []string {
+		if width < dialogueWidth+theme.MinWidth {
+			return dialogue(width, height)
+		}
+		return theme.Beside(theme.Fixed(dialogueWidth, dialogue), theme.Growing(1, w.current.view))(width, height)
+	}
 }
 
 func indented(lines []string) []string {
@@ -187,7 +201,8 @@ func (w *Screen) over(v *views, names []string, note string, open func() tea.Cmd
 // list draws the rows round the one in hand. Pick takes a click.
 func (w *Screen) list(count, inHand int, row func(i, width int) string, pick func(int) tea.Cmd) theme.Draw {
 	return func(width, height int) (lines []string) {
-		first := max(0, min(inHand-height/2, count-height))
+		// The top stays in view for as long as it can, with a row to spare under the one in hand.
+		first := max(0, min(inHand, inHand+2-height, count-height))
 		for i := first; i < min(count, first+height); i++ {
 			line := w.theme.Row(theme.Pad(row(i, width-2), width-2), i == inHand)
 			lines = append(lines, w.spots.mark(line, func() tea.Cmd { return pick(i) }))

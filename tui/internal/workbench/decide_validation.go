@@ -1,0 +1,71 @@
+package workbench
+
+import (
+	"context"
+	"strings"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"github.com/demur-lab/demur/internal/analysis"
+	"github.com/demur-lab/demur/internal/kit/words"
+	"github.com/demur-lab/demur/internal/lab"
+	"github.com/demur-lab/demur/tui/internal/theme"
+)
+
+// ranOn names the parameter set of the study in hand.
+func (w *Screen) ranOn() string {
+	if s := w.inHand().study; s != nil && s.NamesItsFit() {
+		return s.Params()
+	}
+	return "latest"
+}
+
+func (t *decideTab) validate() tea.Cmd {
+	t.question() // which may reset the view
+	t.w.current, t.showing, t.scroll, t.validated = t.w.decide, viewValidation, 0, nil
+	return t.open()
+}
+
+func (t *decideTab) loadValidation() tea.Cmd {
+	w, dataset := t.w, t.w.dataset
+	request := lab.ValidateRequest{Sample: w.results.sample(), Seed: 1}
+	return w.load("validation", func(ctx context.Context) (then, error) {
+		validated, err := w.lab.ValidateRanOn(ctx, request)
+		if validated == nil && err == nil {
+			validated, err = w.lab.Validate(ctx, "latest", request)
+		}
+		return do(func() {
+			t.validated, t.validatedOn, t.unvalidated = validated, dataset, err
+			if err != nil {
+				t.validated = nil
+			}
+		}), ctx.Err()
+	})
+}
+
+// verdict is empty until the dataset in hand has validated a fit.
+func (t *decideTab) verdict() string {
+	if t.validated == nil || t.validatedOn != t.w.dataset {
+		return ""
+	}
+	return analysis.ValidationVerdict(t.validated)[0]
+}
+
+func (t *decideTab) validation() theme.Draw {
+	const title = "The earlier fit, on these people"
+	w, th := t.w, t.w.theme
+	switch {
+	case t.verdict() == "" && t.unvalidated != nil && t.validatedOn == w.dataset:
+		return w.notice(title, words.Capital(t.unvalidated.Error())+".")
+	case t.verdict() == "":
+		return w.notice(title, "Testing its predictions…")
+	}
+	result := analysis.Validation(t.validated)
+	for i, block := range result.Blocks {
+		result.Blocks[i].Paragraph = strings.TrimSpace(strings.TrimPrefix(block.Paragraph, t.verdict()))
+	}
+	return w.headed(t.verdict(), t.reading(title, func(width int) []string {
+		text := strings.TrimLeft(result.Text(width), "\n")
+		return append(th.Warnings(width, result.Warnings()...), strings.Split(text, "\n")...)
+	}))
+}
