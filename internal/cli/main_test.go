@@ -5,8 +5,10 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"flag"
 	"fmt"
 	"os"
+	"runtime/debug"
 	"strings"
 	"testing"
 	"time"
@@ -20,6 +22,11 @@ func TestMain(m *testing.M) {
 	case "program":
 		actAs(os.Args[2])
 	default:
+		// The tests make much garbage beside a small heap. Benchmarks keep the program's own setting.
+		flag.Parse()
+		if flag.Lookup("test.bench").Value.String() == "" {
+			debug.SetGCPercent(600)
+		}
 		m.Run()
 	}
 }

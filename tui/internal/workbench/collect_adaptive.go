@@ -11,6 +11,7 @@ import (
 	"github.com/demur-lab/demur/internal/analysis"
 	"github.com/demur-lab/demur/internal/kit/chart"
 	"github.com/demur-lab/demur/internal/kit/document"
+	"github.com/demur-lab/demur/sim"
 	"github.com/demur-lab/demur/tui/internal/theme"
 )
 
@@ -59,16 +60,16 @@ func (t *collectTab) convergence(c *analysis.Convergence) theme.Draw {
 	}
 }
 
-// convergencePlots name the leaders and the refusal in hand, and draw the rest faintly.
+// convergencePlots colour the leaders and the refusal in hand, and draw the rest faintly.
 func (t *collectTab) convergencePlots(looks []data.Look, ranked []int) (chances, means chart.Plot) {
-	const named = 3
+	const coloured = 3
 	people := chart.Range{Label: "people", Whole: true}
 	chances, means = chart.Plot{X: people, Y: chart.Range{High: 1}}, chart.Plot{X: people}
 	for rank, place := range slices.Backward(ranked) {
-		chance := chart.Series{Paint: t.w.theme.Muted.Render}
-		if rank < named || rank == t.response {
-			name := looks[0].Answers[t.level].Responses[place].Response
-			chance = chart.Series{Name: strings.TrimPrefix(name, "refuse_"), Paint: t.w.theme.Line(min(rank, named))}
+		name := looks[0].Answers[t.level].Responses[place].Response
+		chance := chart.Series{Name: shortName(sim.Action{Name: name}), Paint: t.w.theme.Muted.Render}
+		if rank < coloured || rank == t.response {
+			chance.Paint = t.w.theme.Line(min(rank, coloured))
 		}
 		mean := chance
 		for _, look := range looks {

@@ -28,8 +28,8 @@ const (
 	viewValidation = "Validation"
 )
 
-// commandsDrawn is the length of the episodes whose course the screen draws.
-const commandsDrawn = 30
+// A course is drawn from that many episodes, of that many commands on this screen.
+const episodesDrawn, commandsDrawn = 300, 30
 
 // asked is what an answer was worked out from.
 type asked struct {
@@ -152,7 +152,7 @@ func (a *answer) work(ctx context.Context, l *lab.Lab, request recommend.Request
 		courses := map[sim.Action]run.Course{}
 		for _, r := range g.Responses[:min(len(g.Responses), mostCourses)] {
 			if s, playable := a.advice.Robot(g, r.Response); playable && r.Rated {
-				s.Episodes, s.Settings.MaxSteps = 300, commandsDrawn
+				s.Episodes, s.Settings.MaxSteps = episodesDrawn, commandsDrawn
 				standing, err := s.Standing(ctx)
 				if err != nil {
 					return err

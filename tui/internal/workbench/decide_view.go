@@ -99,8 +99,9 @@ func (t *decideTab) glance() theme.Draw {
 	return func(width, height int) []string {
 		const leastWidth = 55
 		groups := t.current().advice.Groups
+		shown := min(len(groups), max(1, width/leastWidth))
 		var parts []theme.Part
-		for _, g := range groups[:min(len(groups), max(1, width/leastWidth))] {
+		for _, g := range groups[max(0, t.group+1-shown):][:shown] {
 			if g.Best != nil {
 				parts = append(parts, theme.Growing(1, t.forest(g, g.Outcomes()[0], true)))
 			}

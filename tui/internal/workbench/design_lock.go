@@ -30,14 +30,7 @@ func (d *draft) lines(th *theme.Theme, hash string, width int) []string {
 		return []string{"Rehearsing the planned analyses…"}
 	}
 	if d.width != width {
-		d.width, d.wrapped = width, th.Warnings(width, d.warnings...)
-		for line := range strings.SplitSeq(d.text, "\n") {
-			wrapped := theme.Wrap(line, width)
-			if heading, found := strings.CutPrefix(strings.TrimLeft(line, "#"), " "); found && line[0] == '#' {
-				wrapped = theme.Each(th.Bold.Render, theme.Wrap(heading, width))
-			}
-			d.wrapped = append(d.wrapped, wrapped...)
-		}
+		d.width, d.wrapped = width, append(th.Warnings(width, d.warnings...), th.Markdown(d.text, width)...)
 	}
 	return d.wrapped
 }

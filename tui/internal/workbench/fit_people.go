@@ -79,6 +79,9 @@ func (t *fitTab) trajectories(fit *data.Fit, o analysis.FittedOutcome) theme.Dra
 		var panels []theme.Part
 		// More lines than this would fill the cells, and hide each other.
 		for _, crowd := range l.Panels(max(4, 2+rows/3)) {
+			if panels != nil {
+				panels = append(panels, theme.Fixed(2, theme.Text()))
+			}
 			panels = append(panels, theme.Growing(1, theme.Stack(
 				theme.Fixed(1, theme.Text(th.Bold.Render(crowd.Title))),
 				theme.Growing(1, th.Plot(crowdPlot(th, l, crowd))))))

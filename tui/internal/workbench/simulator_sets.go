@@ -23,9 +23,10 @@ import (
 type setsView struct {
 	t *simulatorTab
 	// scores fills up in the order of sets, for the simulation that was asked for.
-	asked  run.Simulation
-	sets   []*sim.Params
-	scores []eval.Metrics
+	asked   run.Simulation
+	sets    []*sim.Params
+	scores  []eval.Metrics
+	courses []run.Course
 }
 
 func (v *setsView) title() string { return "Among other people" }
@@ -36,7 +37,7 @@ func (v *setsView) open() tea.Cmd {
 	s.Params, s.Settings = nil, s.Settings.WithObjective(sim.Benchmark) // each set brings its own
 	if s.Policy != v.asked.Policy || !reflect.DeepEqual(s.Settings, v.asked.Settings) ||
 		!reflect.DeepEqual(sets, v.sets) {
-		v.asked, v.sets, v.scores = s, sets, nil
+		v.asked, v.sets, v.scores, v.courses = s, sets, nil, nil
 	}
 	return v.scoreNext()
 }
@@ -51,8 +52,13 @@ func (v *setsView) scoreNext() tea.Cmd {
 	s.Settings = s.Settings.WithObjective(s.Params.DefaultObjective())
 	return v.t.w.load("simulator", func(ctx context.Context) (then, error) {
 		metrics, err := s.Evaluate(ctx, nil)
+		if err != nil {
+			return nil, err
+		}
+		s.Episodes = episodesDrawn
+		standing, err := s.Standing(ctx)
 		return func() tea.Cmd {
-			v.scores = append(v.scores, metrics)
+			v.scores, v.courses = append(v.scores, metrics), append(v.courses, standing.Course)
 			return v.scoreNext()
 		}, err
 	})
@@ -82,8 +88,18 @@ func (v *setsView) pick(row int) tea.Cmd {
 }
 
 func (v *setsView) view(width, height int) []string {
-	title := robotName(v.asked.Policy, width/2) + ", with the same luck"
-	return v.t.w.theme.Pane(title, "", v.table)(width, height)
+	th, title := v.t.w.theme, robotName(v.asked.Policy, width/2)+", with the same luck"
+	course := v.t.w.notice("Over an episode", "Simulating…")
+	if at := v.cursor(); at >= 0 && at < len(v.courses) {
+		c, lead := v.courses[at], v.sets[at].Lead()
+		course = th.Pane("Simulated "+lead.Name+" under "+v.sets[at].Name, "░ 8 in 10 people", th.Plot(chart.Plot{
+			X:      chart.Range{Whole: true, Label: "commands"},
+			Y:      chart.Range{Low: lead.Range().Low, High: lead.Range().High},
+			Series: []chart.Series{{Y: c.Mean, Low: c.Low, High: c.High, Paint: th.Line(0)}},
+		}))
+	}
+	return theme.Stack(theme.Fixed(min(len(v.sets)+3, height*2/3), th.Pane(title, "", v.table)),
+		theme.Growing(1, course))(width, height)
 }
 
 func (v *setsView) table(width, height int) []string {
