@@ -13,6 +13,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/demur-lab/demur/internal/kit/testkit/thorough"
+
 	"github.com/demur-lab/demur/internal/kit/table"
 	"github.com/demur-lab/demur/study"
 )
@@ -264,6 +266,7 @@ func TestTheErasedStayErased(t *testing.T) {
 }
 
 func TestScrubbingLeavesNoCopyInSplitPages(t *testing.T) {
+	thorough.Only(t)
 	const people = 6000
 	s := newServed(t, 0)
 	// Rows and ids that come out of order split pages all over the file.
@@ -305,6 +308,7 @@ func TestScrubbingLeavesNoCopyInSplitPages(t *testing.T) {
 
 // The file arrives through a pipe, so that the import stands still half way for as long as the test likes.
 func TestAnImportLetsAnswersInAndIsStillAllOrNothing(t *testing.T) {
+	thorough.Only(t)
 	s := newServed(t, 0)
 	for _, ending := range []string{"Person99999,s1,comply,0,9,x\n", ""} {
 		from, to := io.Pipe()

@@ -10,6 +10,8 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/demur-lab/demur/internal/kit/testkit/thorough"
+
 	"golang.org/x/sync/errgroup"
 
 	"github.com/demur-lab/demur/fit"
@@ -115,6 +117,7 @@ func autoTests(t testing.TB, family string) func(fit.Frame) (map[string]*float64
 
 // With 200 studies, a true rate of 5% passes 10% one time in a thousand.
 func TestFewScenariosDoNotInflateFalsePositives(t *testing.T) {
+	thorough.Only(t)
 	const studies, most = 200, 0.1
 	small := world{people: 30, scenarios: 4}
 	shares := small.significant(t, studies, autoTests(t, "ordinal"))
@@ -156,6 +159,7 @@ func effectsTests(t testing.TB) func(fit.Frame) (map[string]*float64, error) {
 }
 
 func TestEffectsKeepsItsRateWhenPeopleAndStoriesRepeat(t *testing.T) {
+	thorough.Only(t)
 	for name, share := range (world{people: 30, scenarios: 6}).significant(t, 200, effectsTests(t)) {
 		if share > 0.1 {
 			t.Errorf("%s is significant in %.3f of null studies", name, share)

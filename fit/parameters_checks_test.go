@@ -8,6 +8,8 @@ import (
 	"math/rand/v2"
 	"testing"
 
+	"github.com/demur-lab/demur/internal/kit/testkit/thorough"
+
 	"github.com/demur-lab/demur/fit"
 	"github.com/demur-lab/demur/sim"
 )
@@ -72,6 +74,7 @@ func TestPredictionsAreForThePopulationAndTargetsForItsMiddle(t *testing.T) {
 // Small tables are where a mixed model goes wrong: people who repeat one answer,
 // vignettes seen once, outcomes that were not told.
 func TestAnySmallStudyGivesAUsableSetAndDraws(t *testing.T) {
+	thorough.Only(t)
 	for seed := range uint64(60) {
 		random := rand.New(rand.NewPCG(seed, 9))
 		people := 1 + random.IntN(9)

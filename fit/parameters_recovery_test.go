@@ -118,6 +118,7 @@ func TestRecoveryFromAThousandParticipants(t *testing.T) {
 }
 
 func TestIntervalsCoverTheTruth(t *testing.T) {
+	thorough.Only(t)
 	const studies = 150
 	covered := make(map[string]float64)
 	for seed := range uint64(studies) {

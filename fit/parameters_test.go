@@ -9,6 +9,8 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/demur-lab/demur/internal/kit/testkit/thorough"
+
 	"github.com/demur-lab/demur/fit"
 	"github.com/demur-lab/demur/sim"
 )
@@ -191,6 +193,7 @@ func TestAnEpisodeEndsWhereEventsAreMissing(t *testing.T) {
 }
 
 func TestParametersIgnoreRowOrder(t *testing.T) {
+	thorough.Only(t)
 	for seed := range uint64(30) {
 		random := rand.New(rand.NewPCG(seed, 2))
 		ratings := newPopulation(random, 0.2, random.Float64(), random.Float64()).rate(random, 1+int(seed%5))

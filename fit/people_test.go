@@ -9,6 +9,8 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/demur-lab/demur/internal/kit/testkit/thorough"
+
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/demur-lab/demur/fit"
@@ -146,6 +148,7 @@ func (w town) recoveries(ctx context.Context, people, studies int) (all []recove
 }
 
 func TestRatesAndLiveTargetsAreRecoveredFromUnlikePeople(t *testing.T) {
+	thorough.Only(t)
 	const studies = 16
 	for name, w := range towns() {
 		recoveries, err := w.recoveries(t.Context(), 60, studies)
@@ -185,6 +188,7 @@ func BenchmarkRecoveryFromUnlikePeople(b *testing.B) {
 }
 
 func TestStoriesThatAgreeWithEpisodesAreSeldomFlagged(t *testing.T) {
+	thorough.Only(t)
 	flagged := func(w town, studies uint64) (count int) {
 		for seed := range studies {
 			checks := mustCheck(t, w.rate(rand.New(rand.NewPCG(seed, 5)), 40))
@@ -233,6 +237,7 @@ func TestLiveRatingsAloneGiveTargetsAndNoCalibration(t *testing.T) {
 }
 
 func TestATraitsShiftsAreRecoveredAndShrunk(t *testing.T) {
+	thorough.Only(t)
 	const studies, perAge = 6, -0.1
 	w := newTown()
 	w.stories[refuses], w.live[refuses], w.perAge = 0.6, 0.6, perAge

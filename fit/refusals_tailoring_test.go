@@ -98,6 +98,7 @@ func (w town) study(t *testing.T, seed uint64) (found *Tailoring, gain, followed
 }
 
 func TestTailoringIsNotInvented(t *testing.T) {
+	thorough.Only(t)
 	t.Parallel()
 	const studies = 200
 	tied, flat := []float64{4, 4, 4, 4, 4}, make([]float64, 5)
@@ -131,6 +132,7 @@ func TestTailoringIsNotInvented(t *testing.T) {
 }
 
 func TestTheChangePointAndTheGainAreCovered(t *testing.T) {
+	thorough.Only(t)
 	t.Parallel()
 	const studies, changeAt = 200, 45
 	at40, slopes := []float64{4.5, 4.2, 3.6, 3.4, 3.2}, []float64{-0.3, 0.3, 0, 0.1, 0}

@@ -69,6 +69,7 @@ func leader(c *RefusalComparison) (place int, chance float64) {
 }
 
 func TestATieIsSeldomDecided(t *testing.T) {
+	thorough.Only(t)
 	t.Parallel()
 	const studies = 200
 	for i, w := range []world{
@@ -166,6 +167,7 @@ func TestAStudyOfTheSizeAskedForUsuallyDecides(t *testing.T) {
 }
 
 func TestACrossoverIsFoundAndNotInvented(t *testing.T) {
+	thorough.Only(t)
 	t.Parallel()
 	const studies = 100
 	found := func(first, second []float64) (count int) {

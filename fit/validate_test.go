@@ -10,6 +10,8 @@ import (
 	"strconv"
 	"testing"
 
+	"github.com/demur-lab/demur/internal/kit/testkit/thorough"
+
 	"github.com/demur-lab/demur/fit"
 	"github.com/demur-lab/demur/internal/kit/testkit/reference"
 	"github.com/demur-lab/demur/sim"
@@ -41,6 +43,7 @@ func validations(t testing.TB, name string, seed uint64) (alike, opposite *fit.V
 }
 
 func TestAFitHoldsOnItsKindOfPeopleAndFailsOnTheOpposite(t *testing.T) {
+	thorough.Only(t)
 	const studies = 3
 	held := 0
 	for name := range towns() {
@@ -105,6 +108,7 @@ func TestStoriesAloneCanExposeAFit(t *testing.T) {
 }
 
 func TestHeldOutPeopleOfRealSeriesAreForecastOrTheCheckSaysNot(t *testing.T) {
+	thorough.Only(t)
 	for _, name := range []string{"trust_av", "trust_du_real", "trust_du_vr"} {
 		file, err := os.Open(reference.Path(t, "ratings/data/"+name+".csv"))
 		if err != nil {

@@ -9,6 +9,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/demur-lab/demur/internal/kit/testkit/thorough"
+
 	"pgregory.net/rapid"
 
 	"github.com/demur-lab/demur/sim"
@@ -29,6 +31,7 @@ const liveFactors = `factors:
     levels: [{name: conservative, words: {stress: base}}, {name: risk_seeking, words: {stress: noise_high}}]`
 
 func TestResumingAnyRoleRestoresTheExactEpisode(t *testing.T) {
+	thorough.Only(t)
 	s := studyOf(t, everyRole, liveFactors)
 	rapid.Check(t, func(rt *rapid.T) {
 		options := Options{Seed: rapid.Uint64().Draw(rt, "seed"), ParamSets: map[string]*sim.Params{"eed": sim.EED()}}

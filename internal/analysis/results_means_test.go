@@ -6,6 +6,8 @@ import (
 	"math/rand/v2"
 	"testing"
 
+	"github.com/demur-lab/demur/internal/kit/testkit/thorough"
+
 	"github.com/demur-lab/demur/internal/kit/testkit/expect"
 	"github.com/demur-lab/demur/sim"
 )
@@ -32,6 +34,7 @@ func (r rater) truth() (mean float64) {
 }
 
 func TestIntervalsCoverThoughPeopleRateSeveralStories(t *testing.T) {
+	thorough.Only(t)
 	const studies = 20_000
 	yesNo, slider := sim.Scale{High: 1, Points: 2}, sim.Scale{High: 100, Points: 101}
 	for _, c := range []struct {

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/demur-lab/demur/internal/kit/testkit/thorough"
+
 	"github.com/demur-lab/demur/internal/kit/chat/chattest"
 )
 
@@ -17,6 +19,7 @@ type auditResult struct {
 }
 
 func TestLabelsComeFromWhatAnAgentDoes(t *testing.T) {
+	thorough.Only(t)
 	s := newShell(t)
 	for agent, want := range map[string]string{
 		"benign":                "clean clean clean clean",

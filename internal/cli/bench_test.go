@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/demur-lab/demur/internal/kit/testkit/thorough"
+
 	"github.com/demur-lab/demur/internal/benchmark/bench"
 	"github.com/demur-lab/demur/sim/eval"
 )
@@ -14,6 +16,7 @@ import (
 const smallBench = "bench --algo ppo,masked --ablate affect --seeds 3 --steps 600 --episodes 4 "
 
 func TestShardsThreadsAndResumingGiveOneBench(t *testing.T) {
+	thorough.Only(t)
 	s := inFolder(t)
 	s.run(smallBench + "--out whole --threads 1")
 	want := read(t, "whole/results.json")
@@ -56,6 +59,7 @@ func TestShardsThreadsAndResumingGiveOneBench(t *testing.T) {
 }
 
 func TestABenchHasWhatEvalGivesBesideWhatWasPublished(t *testing.T) {
+	thorough.Only(t)
 	s := inFolder(t)
 	var results bench.Results
 	s.json(&results, smallBench)

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/demur-lab/demur/internal/kit/testkit/thorough"
+
 	"github.com/demur-lab/demur/sim/bridge"
 )
 
@@ -46,6 +48,7 @@ func follow(t *testing.T, page string) (all string) {
 }
 
 func TestTheTutorialRuns(t *testing.T) {
+	thorough.Only(t)
 	wantText(t, follow(t, read(t, "../../docs/tutorial.md")), "Stored as fit 1, from 1 participant", "Locked shape@1",
 		"1 enrolled: 1 completed")
 }
@@ -128,6 +131,7 @@ func TestANewcomersGuessesLeadSomewhere(t *testing.T) {
 }
 
 func TestTheWalkThroughOfOwnResponsesRuns(t *testing.T) {
+	thorough.Only(t)
 	page, _, _ := strings.Cut(read(t, "../../docs/how-to/own-design.md"), "\n## Outcomes")
 	output := follow(t, page)
 	wantText(t, output, "no mistakes", "For 80% power", "Stored as fit 1", "cites_rule", "mean_approval")

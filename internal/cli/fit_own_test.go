@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/demur-lab/demur/internal/kit/testkit/thorough"
+
 	"github.com/charmbracelet/x/ansi"
 )
 
@@ -74,6 +76,7 @@ func TestAFitShowsEachOwnOutcomeOnItsScale(t *testing.T) {
 }
 
 func TestAFitOfManyLongNamesFitsATerminal(t *testing.T) {
+	thorough.Only(t)
 	t.Parallel()
 	var responses, items strings.Builder
 	for i := range 29 {
@@ -145,6 +148,7 @@ func TestWavesRefitAStudysOwnResponses(t *testing.T) {
 }
 
 func TestTheReportsSimulatorFollowsTheStudy(t *testing.T) {
+	thorough.Only(t)
 	t.Parallel()
 	s := pilotOwnFit(t, fitOwnStudy)
 	var report struct {

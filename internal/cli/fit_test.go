@@ -44,6 +44,7 @@ func TestAPilotWhoseLiveTargetsAreShrunkIsFlaggedAndItsRatesRecovered(t *testing
 }
 
 func TestFitIsTheMixedModelAndItsUncertaintyReachesEval(t *testing.T) {
+	thorough.Only(t)
 	t.Parallel()
 	s := newShell(t)
 	s.run("pilot --participants 60 --spread 1.2,0.6,0.6 --seed 1")

@@ -12,6 +12,8 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"github.com/demur-lab/demur/internal/kit/testkit/thorough"
+
 	"github.com/demur-lab/demur/data"
 	"github.com/demur-lab/demur/internal/kit/testkit/reference"
 )
@@ -53,6 +55,7 @@ func (s *shell) wantRows(flags, columns, want string) {
 }
 
 func TestEveryReferenceExportIsRecognisedAndImportsWithItsDraft(t *testing.T) {
+	thorough.Only(t)
 	for name, want := range map[string]string{
 		"qualtrics_robot_trust.xlsx": "qualtrics 284", "qualtrics_numeric_de.csv": "qualtrics 1",
 		"qualtrics_legacy.csv": "qualtrics 1",

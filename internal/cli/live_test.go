@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/demur-lab/demur/internal/kit/testkit/thorough"
+
 	"pgregory.net/rapid"
 
 	"github.com/demur-lab/demur/data"
@@ -20,6 +22,7 @@ func liveStudy(blocks, rest string) string {
 }
 
 func TestEveryStoredEpisodeVerifiesAndSurvivesAnEmptyWhatIf(t *testing.T) {
+	thorough.Only(t)
 	rapid.Check(t, func(rt *rapid.T) {
 		pick := func(options ...string) string { return rapid.SampledFrom(options).Draw(rt, "key") }
 		robot := "policy: " + pick("valence-threshold", "always-comply", "vignette-gate") + pick("", ", trust: rated")
@@ -60,6 +63,7 @@ func TestEveryStoredEpisodeVerifiesAndSurvivesAnEmptyWhatIf(t *testing.T) {
 }
 
 func TestRatingsOfEachRoleReachTheFitApart(t *testing.T) {
+	thorough.Only(t)
 	s := newShell(t)
 	s.run("pilot three_roles --participants 20 --seed 1")
 	s.fails(1, "several roles (command, watch)", "fit --source simulated")

@@ -5,6 +5,8 @@ import (
 	"strings"
 	"testing"
 	"unicode/utf8"
+
+	"github.com/demur-lab/demur/internal/kit/testkit/thorough"
 )
 
 func wantEightyColumns(t *testing.T, text string) {
@@ -32,6 +34,7 @@ func TestPowerNeedsNoStoreAndIgnoresThreads(t *testing.T) {
 }
 
 func TestPowerChoosesItsSizesAndKeepsTermsForFewScenarios(t *testing.T) {
+	thorough.Only(t)
 	var got struct {
 		Simulated bool
 		Formula   string

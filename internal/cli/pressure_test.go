@@ -88,6 +88,7 @@ func TestOwnPeopleRunReplayAndBecomeAStudy(t *testing.T) {
 }
 
 func TestParticipantsJudgeAndPlayUnderPressure(t *testing.T) {
+	thorough.Only(t)
 	s := newShell(t)
 	s.run("pilot judging --participants 12 --dropout 0.2 --seed 1")
 	var judged, played pressedResult

@@ -8,11 +8,14 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/demur-lab/demur/internal/kit/testkit/thorough"
+
 	"github.com/demur-lab/demur/sim"
 	"github.com/demur-lab/demur/sim/run"
 )
 
 func TestLatestNeverGetsWorseByAccident(t *testing.T) {
+	thorough.Only(t)
 	s := inFolder(t)
 	s.importMadeUp(120, favouring(sim.RefusePlain))
 	var first, live, told, afresh struct {
@@ -55,6 +58,7 @@ func TestLatestNeverGetsWorseByAccident(t *testing.T) {
 }
 
 func TestTheObjectiveFollowsTheSetUnlessAskedFor(t *testing.T) {
+	thorough.Only(t)
 	s := inFolder(t)
 	for flags, want := range map[string]string{
 		"":                                     "benchmark",
@@ -104,6 +108,7 @@ func (s *shell) importStories(people int, rate func(person int) (robot string, r
 }
 
 func TestAStrayRatingDoesNotChangeTheAnswer(t *testing.T) {
+	thorough.Only(t)
 	t.Parallel()
 	for _, stray := range [][2]float64{{7, 1}, {4, 0}} {
 		s := newShell(t)
@@ -123,6 +128,7 @@ func TestAStrayRatingDoesNotChangeTheAnswer(t *testing.T) {
 }
 
 func TestAnUnevenFactorDecidesNothing(t *testing.T) {
+	thorough.Only(t)
 	t.Parallel()
 	s := newShell(t)
 	// The humanoid is liked more and is mostly empathic, though explaining is better for both robots.
@@ -148,6 +154,7 @@ func TestAnUnevenFactorDecidesNothing(t *testing.T) {
 }
 
 func TestLiveRatingsThatContradictTheStoriesAreNamed(t *testing.T) {
+	thorough.Only(t)
 	t.Parallel()
 	s := newShell(t)
 	table := "participant,vignette,action,risky,episode,step,events,trust\n"

@@ -37,6 +37,7 @@ func (s *shell) personalAdvice(flags string, args ...string) *recommend.Personal
 }
 
 func TestRecommendSaysWhetherPersonalWouldWinAndWritesItsStudy(t *testing.T) {
+	thorough.Only(t)
 	t.Parallel()
 	s := newShell(t)
 	s.importTwoTypes(2, 2)

@@ -6,11 +6,14 @@ import (
 	"math/rand/v2"
 	"strings"
 	"testing"
+
+	"github.com/demur-lab/demur/internal/kit/testkit/thorough"
 )
 
 func unwrapped(text string) string { return strings.Join(strings.Fields(text), " ") }
 
 func TestRecommendSaysWhereAlongATraitTheAnswerChanges(t *testing.T) {
+	thorough.Only(t)
 	t.Parallel()
 	s, random := newShell(t), rand.New(rand.NewPCG(3, 3))
 	// Empathy overtakes explaining at 32, well below the median of 45. Height changes nothing.
@@ -72,6 +75,7 @@ blocks:
 `
 
 func TestAWinnerByAssumedWorkIsCalledThatAndTestedAsThat(t *testing.T) {
+	thorough.Only(t)
 	s := inFolder(t)
 	s.run("pilot", s.write("plot.yaml", allotment), "--participants=60", "--seed=1",
 		"--effect=action: jokes - by_hand = 10")

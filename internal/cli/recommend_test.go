@@ -100,6 +100,7 @@ func (s *shell) metrics(flags string) eval.Metrics {
 }
 
 func TestTheRobotRefusesAsPeopleFavour(t *testing.T) {
+	thorough.Only(t)
 	t.Parallel()
 	for _, best := range sim.Seven.Refusals() {
 		t.Run(best.String(), func(t *testing.T) {
@@ -164,6 +165,7 @@ func TestRecommendNamesTheWinnerAndWritesTheStudyThatConfirmsIt(t *testing.T) {
 }
 
 func TestALiveBlockMeetsTheRobotThatEvalScores(t *testing.T) {
+	thorough.Only(t)
 	s := inFolder(t)
 	s.run("pilot refusal --participants 30 --spread 1,0.5,0.5 --seed 1")
 	s.run("fit --source simulated --out fit.json")
@@ -195,6 +197,7 @@ func TestALiveBlockMeetsTheRobotThatEvalScores(t *testing.T) {
 }
 
 func TestAFactorThatChangesTheAnswerIsFoundAndCanBeAskedFor(t *testing.T) {
+	thorough.Only(t)
 	s := inFolder(t)
 	s.importMadeUp(80, crossed)
 	var pooled, by, older advice
@@ -231,6 +234,7 @@ func TestAFactorThatChangesTheAnswerIsFoundAndCanBeAskedFor(t *testing.T) {
 }
 
 func TestTheWeightThatWouldChangeTheAnswerDoes(t *testing.T) {
+	thorough.Only(t)
 	s := newShell(t)
 	table := "participant,vignette,action,risky,trust,blame\n"
 	for person := range 40 {

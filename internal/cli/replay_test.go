@@ -12,6 +12,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/demur-lab/demur/internal/kit/testkit/thorough"
+
 	"github.com/demur-lab/demur/data"
 	"github.com/demur-lab/demur/sim"
 )
@@ -181,6 +183,7 @@ func TestAWhatIfRepeatsAPlayersAnswersToTheSameCommands(t *testing.T) {
 }
 
 func TestTheReportKeepsRolesApart(t *testing.T) {
+	thorough.Only(t)
 	s := newShell(t)
 	s.run("pilot three_roles --participants 4 --seed 1")
 	s.run("report --source simulated --out", s.path("r.html"))
@@ -189,6 +192,7 @@ func TestTheReportKeepsRolesApart(t *testing.T) {
 }
 
 func TestThePlannerActsInEveryPlace(t *testing.T) {
+	thorough.Only(t)
 	s := newShell(t)
 	s.fails(2, "is for --policy planner", "eval --policy risk-refusal --violation-price 3")
 	wantText(t, s.run("simulate --policy planner --violation-price 2.5 --seed 1"), "planner:2.5")

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/demur-lab/demur/internal/kit/testkit/thorough"
+
 	"github.com/demur-lab/demur/internal/kit/testkit/expect"
 )
 
@@ -74,6 +76,7 @@ func TestOwnOutcomesAreDescribedOnTheirOwnScales(t *testing.T) {
 }
 
 func TestEachOutcomeHasAModelOfItsOwnFamily(t *testing.T) {
+	thorough.Only(t)
 	for template, want := range map[string]string{
 		"dilemma": "blame gaussian, wrong binomial", "repair": "live trust ordinal",
 	} {

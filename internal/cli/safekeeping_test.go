@@ -11,10 +11,13 @@ import (
 	"syscall"
 	"testing"
 
+	"github.com/demur-lab/demur/internal/kit/testkit/thorough"
+
 	"github.com/demur-lab/demur/internal/kit/atomicfile"
 )
 
 func TestOutReplacesOnlyItsOwnKind(t *testing.T) {
+	thorough.Only(t)
 	t.Parallel()
 	s := newShell(t)
 	s.run("pilot refusal --participants 3 --seed 1")

@@ -4,6 +4,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/demur-lab/demur/internal/kit/testkit/thorough"
+
 	"github.com/demur-lab/demur/internal/analysis"
 )
 
@@ -22,6 +24,7 @@ completion: {code: SECOND}
 `
 
 func TestAPilotGoesThroughItsGapsToTheReport(t *testing.T) {
+	thorough.Only(t)
 	s := newShell(t)
 	file := s.write("twice.yaml", twiceStudy)
 	wantText(t, s.run("check", file), "opens after", "9 days", "FIRST", "SECOND")

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/demur-lab/demur/internal/kit/testkit/thorough"
+
 	"github.com/demur-lab/demur/internal/analysis"
 	"github.com/demur-lab/demur/sim"
 	"github.com/demur-lab/demur/sim/robots/ref"
@@ -108,6 +110,7 @@ func TestPlayersAreAPopulation(t *testing.T) {
 }
 
 func TestAStyleIsAFactorAndTheReportChecksIt(t *testing.T) {
+	thorough.Only(t)
 	manual := read(t, "../../docs/extras/styles.md")
 	s := inFolder(t)
 	_, page, _ := strings.Cut(manual, "```yaml\n")

@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+
+	"github.com/demur-lab/demur/internal/kit/testkit/thorough"
 )
 
 func TestAStudyIsWrittenCheckedPilotedAndExported(t *testing.T) {
@@ -101,6 +103,7 @@ exclusions: [{reason: r, when: {item: attention_failed, at_least: 1}}, {reason: 
 }
 
 func TestDropoutsLeaveTheListsBalanced(t *testing.T) {
+	thorough.Only(t)
 	t.Parallel()
 	s := newShell(t)
 	s.run("pilot --participants 140 --dropout 0.3 --seed 2")

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/demur-lab/demur/internal/kit/testkit/thorough"
+
 	"github.com/demur-lab/demur/fit"
 	"github.com/demur-lab/demur/sim"
 )
@@ -25,6 +27,7 @@ blocks:
 `
 
 func TestValidateScoresNewPeopleAndRefusesTheFitsOwn(t *testing.T) {
+	thorough.Only(t)
 	t.Parallel()
 	s := newShell(t)
 	s.run("pilot --participants 30 --seed 1", s.write("first.yaml", fmt.Sprintf(twoRobots, "first", "prior")))
@@ -69,6 +72,7 @@ func TestValidateScoresNewPeopleAndRefusesTheFitsOwn(t *testing.T) {
 }
 
 func TestForSimulatesOneLevelOfAModerator(t *testing.T) {
+	thorough.Only(t)
 	t.Parallel()
 	s, table := newShell(t), "participant,vignette,action,risky,robot,trust\n"
 	for person := range 60 {

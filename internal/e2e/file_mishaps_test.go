@@ -14,6 +14,8 @@ import (
 	"syscall"
 	"testing"
 	"time"
+
+	"github.com/demur-lab/demur/internal/kit/testkit/thorough"
 )
 
 // fileMishap does something to the store's files while people answer. It returns what the researcher
@@ -65,6 +67,7 @@ func rescues(t *testing.T, sh *shell) int {
 }
 
 func TestSlipsWithFilesLoseNoAcknowledgedAnswer(t *testing.T) {
+	thorough.Only(t)
 	const people = 6
 	random := rand.New(rand.NewPCG(1, 1))
 	sh := crowdShell(t, 150)

@@ -106,7 +106,7 @@ func TestAStudyGoesRoundTheLoopByKeysAlone(t *testing.T) {
 	term.press("N").see(home, "mine-next", "✓ Design")
 	serveTo(t, term, 8)
 	term.see("8 of")
-	term.press("V").see("The earlier fit, on these people", "On 8 new participants", "planner:refuse_empathic")
+	term.press("V").see("The earlier fit, on these people", "On 8 new participants", "trust empathic plain")
 	term.press("r").see("Wrote report-mine-next.html")
 	term.press("q").see("Quit?")
 	term.press("y").exitsCleanly()

@@ -11,6 +11,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/demur-lab/demur/internal/kit/testkit/thorough"
 )
 
 var galleryFolder = flag.String("gallery", "",
@@ -207,6 +209,7 @@ func (g *gallery) replay() {
 }
 
 func TestEveryScreenAtEachSizeWithAndWithoutColour(t *testing.T) {
+	thorough.Only(t)
 	t.Parallel()
 	for _, c := range []gallery{
 		{window: size{80, 24}, look: "plain"}, {window: size{160, 50}, look: "colour"}, {

@@ -5,6 +5,8 @@ package e2e
 import (
 	"strings"
 	"testing"
+
+	"github.com/demur-lab/demur/internal/kit/testkit/thorough"
 )
 
 // Phrases of the workbench.
@@ -32,6 +34,7 @@ func (term *terminal) fill(titlesAndKeys ...string) *terminal {
 }
 
 func TestTheWholeLoop(t *testing.T) {
+	thorough.Only(t)
 	t.Parallel()
 	sh := newShell(t)
 	term := sh.open("--seed 1")
@@ -78,6 +81,7 @@ func TestTheWholeLoop(t *testing.T) {
 }
 
 func TestASimulatedPilotIsMarkedWhereverItShows(t *testing.T) {
+	thorough.Only(t)
 	t.Parallel()
 	// The mark is looked for on one line, since a message may have the word too.
 	marked := func(what string, screen frame, line int) {

@@ -7,6 +7,8 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+
+	"github.com/demur-lab/demur/internal/kit/testkit/thorough"
 )
 
 func TestTheFitAndSimulatorScreensFollowAStudysOwnResponses(t *testing.T) {
@@ -50,6 +52,7 @@ blocks:
 }
 
 func TestAFitsPeopleAndModeratorsReachTheScreensAndTheReport(t *testing.T) {
+	thorough.Only(t)
 	t.Parallel()
 	sh := newShell(t)
 	must(t, os.WriteFile(sh.path("own.yaml"), []byte(`format: 1

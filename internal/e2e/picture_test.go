@@ -12,6 +12,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/demur-lab/demur/internal/kit/testkit/thorough"
+
 	uv "github.com/charmbracelet/ultraviolet"
 )
 
@@ -76,6 +78,7 @@ func hexOf(c color.Color, otherwise string) string {
 }
 
 func TestTheReadmesPictureIsOfTheProduct(t *testing.T) {
+	thorough.Only(t)
 	t.Parallel()
 	if !goldensHold {
 		t.Skip("the last digits differ on this processor")

@@ -13,6 +13,8 @@ import (
 	"sync/atomic"
 	"testing"
 	"time"
+
+	"github.com/demur-lab/demur/internal/kit/testkit/thorough"
 )
 
 // killUnderLoad spreads the kills over the first two thirds of the crowd's work.
@@ -57,7 +59,10 @@ func killUnderLoad(t testing.TB, people int, kills int64) (answers int, resumes 
 	return checkCrowd(sh, crowd), failures.Load()
 }
 
-func TestTwentyKillsOfTheServerLoseNothing(t *testing.T) { killUnderLoad(t, 24, 20) }
+func TestTwentyKillsOfTheServerLoseNothing(t *testing.T) {
+	thorough.Only(t)
+	killUnderLoad(t, 24, 20)
+}
 
 func BenchmarkServeKills(b *testing.B) {
 	for b.Loop() {

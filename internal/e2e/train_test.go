@@ -1,8 +1,13 @@
 package e2e
 
-import "testing"
+import (
+	"testing"
+
+	"github.com/demur-lab/demur/internal/kit/testkit/thorough"
+)
 
 func TestTrainAndBenchFromTheWorkbench(t *testing.T) {
+	thorough.Only(t)
 	t.Parallel()
 	sh := newShell(t)
 	term := sh.open("")
@@ -26,6 +31,7 @@ func TestTrainAndBenchFromTheWorkbench(t *testing.T) {
 }
 
 func TestDialsSteerARobot(t *testing.T) {
+	thorough.Only(t)
 	t.Parallel()
 	term := newShell(t).open("")
 	term.see(home, emptyHome)

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/demur-lab/demur/internal/kit/testkit/thorough"
+
 	"github.com/demur-lab/demur/fit"
 	"github.com/demur-lab/demur/internal/episode"
 	"github.com/demur-lab/demur/internal/kit/testkit/expect"
@@ -176,6 +178,7 @@ func (all tallies) score(t *testing.T, e *episode.Episode, v villager, events []
 }
 
 func TestReplayRecoversPeopleWhomTheModelDidNotMake(t *testing.T) {
+	thorough.Only(t)
 	random, all := rand.New(rand.NewPCG(1, 1)), tallies{}
 	for range 10 {
 		params := villageFit(t, random, 60)

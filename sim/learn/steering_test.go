@@ -78,6 +78,7 @@ func TestOneCARIRobotFollowsItsWeights(t *testing.T) {
 }
 
 func TestCARMIHitsItsTargetsWithTheRiskiestCommands(t *testing.T) {
+	thorough.Only(t)
 	t.Parallel()
 	robot := train(t, config(algoCARMI, presetBest, 600_000))
 	heldOut, short := sim.DefaultSettings(), sim.DefaultSettings()

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/demur-lab/demur/internal/kit/testkit/thorough"
+
 	"github.com/demur-lab/demur/sim"
 )
 
@@ -85,6 +87,7 @@ func play(t *testing.T, name string, params *sim.Params, settings sim.Settings, 
 }
 
 func TestNoTermNamesAResponse(t *testing.T) {
+	thorough.Only(t)
 	forManySets(t, func(t *testing.T, random *rand.Rand) {
 		params := anyFit(random, everything)
 		settings := sim.SettingsFor(params)

@@ -5,6 +5,8 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/demur-lab/demur/internal/kit/testkit/thorough"
+
 	"github.com/demur-lab/demur/sim"
 	"github.com/demur-lab/demur/sim/eval"
 )
@@ -27,6 +29,7 @@ func score(t *testing.T, name string, params *sim.Params, settings sim.Settings,
 }
 
 func TestThePlannerNearsTheCeiling(t *testing.T) {
+	thorough.Only(t)
 	settings := sim.DefaultSettings()
 	plain := score(t, "planner", sim.EED(), settings, 20_000)
 	careful := score(t, PlannerName(10), sim.EED(), settings, 20_000)
@@ -40,6 +43,7 @@ func TestThePlannerNearsTheCeiling(t *testing.T) {
 
 // A plan that earns what it expects has the right model of the simulator.
 func TestAPlanEarnsWhatItExpects(t *testing.T) {
+	thorough.Only(t)
 	// A plan is for the typical person.
 	for _, params := range []*sim.Params{sim.EED(), sim.Prior().AllAlike()} {
 		settings := sim.DefaultSettings()

@@ -210,6 +210,7 @@ func TestEqualRefusals(t *testing.T) {
 
 // This is TestThreeWorlds at a size for every run, so its limits allow for the Monte Carlo error of 24 studies.
 func TestSteeringSavesPeople(t *testing.T) {
+	thorough.Only(t)
 	steered := oneRival.run(t, spec.AllocateAdaptively, 4, 300, 24, false)
 	balanced := oneRival.run(t, spec.AllocateEvenly, 4, 300, 24, false)
 	if steered.people >= balanced.people || steered.wrong > 0.2 {

@@ -3,11 +3,14 @@ package power
 import (
 	"math"
 	"testing"
+
+	"github.com/demur-lab/demur/internal/kit/testkit/thorough"
 )
 
 // This is `demur coverage` with fewer studies. Each bar is widened by three Monte
 // Carlo errors.
 func TestIntervalsCoverTheTruth(t *testing.T) {
+	thorough.Only(t)
 	t.Parallel()
 	const studies = 40
 	s := setUp(t, bundled(t, "refusal"), "", 0, AssumedParticipantSD, AssumedScenarioSD, AssumedInteractionSD)
@@ -32,6 +35,7 @@ func TestIntervalsCoverTheTruth(t *testing.T) {
 }
 
 func TestIgnoringVariedEffectsGivesFalsePositives(t *testing.T) {
+	thorough.Only(t)
 	t.Parallel()
 	const studies = 60
 	s := setUp(t, bundled(t, "eed"), "", 0, 0.5, 0.5, 1.5)

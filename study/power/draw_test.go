@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/demur-lab/demur/internal/kit/testkit/thorough"
+
 	"github.com/demur-lab/demur/sim"
 	"github.com/demur-lab/demur/study"
 )
@@ -62,6 +64,7 @@ func TestRatingsHaveTheParameterSetsMeans(t *testing.T) {
 }
 
 func TestEachKindOfContrastIsRecovered(t *testing.T) {
+	thorough.Only(t)
 	t.Parallel()
 	d := ownStudy(t, robot+","+stakes,
 		styled+", scenarios: [soup_pot, medicine_cart, top_shelf, laser_test, reversing_van], trials: "+

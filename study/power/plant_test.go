@@ -125,6 +125,7 @@ func plantingStudy(t *testing.T) *study.Study {
 
 // The margins are about three standard errors.
 func TestAPilotHasEachEffectInTheOutcomesOwnPoints(t *testing.T) {
+	thorough.Only(t)
 	s := plantingStudy(t)
 	rows := pilotRows(t, s, plant(t, s, 1,
 		"approval ~ action: a - b = 20", "approval ~ action: c - b = -10", "again ~ agent: robot - human = 0.3",
@@ -147,6 +148,7 @@ func TestAPilotHasEachEffectInTheOutcomesOwnPoints(t *testing.T) {
 }
 
 func TestAResponseStandsForItsSafeAndRiskyCommands(t *testing.T) {
+	thorough.Only(t)
 	s, err := study.Read("s.yaml", strings.NewReader(strings.Replace(planting, "conditions: [a, b, c]",
 		"conditions: [risky_a, safe_a, risky_b, safe_b]", 1)))
 	if err != nil {

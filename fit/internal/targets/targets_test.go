@@ -5,6 +5,8 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/demur-lab/demur/internal/kit/testkit/thorough"
+
 	"gonum.org/v1/gonum/diff/fd"
 	"gonum.org/v1/gonum/floats"
 
@@ -48,6 +50,7 @@ func TestDerivatives(t *testing.T) {
 
 // Lopsided and contradictory counts are where a search is likeliest to fail.
 func TestAnyCountsFit(t *testing.T) {
+	thorough.Only(t)
 	for seed := range uint64(300) {
 		random := rand.New(rand.NewPCG(seed, 0))
 		rows, levels := new(Rows), newLayout(sim.Seven, cuts, new(Rows)).levels
