@@ -198,6 +198,7 @@ func (s *shifts) gains() (personal, knowing float64) {
 }
 
 func TestPersonalLearnsPeopleWhoAreNotTheModels(t *testing.T) {
+	thorough.Only(t)
 	split := village{gap: 2, slowest: 0.2, fastest: 0.6, asked: 3, storiesOnly: true}
 	params := split.fitted(t, 0)
 	learnt := split.shifts(t, params, "personal", 1000)

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/demur-lab/demur/internal/kit/testkit/thorough"
+
 	"github.com/demur-lab/demur/internal/kit/testkit/expect"
 )
 
@@ -106,6 +108,7 @@ func TestAnAdaptivePilotStopsAndIsAnalysedWithinItsPeriods(t *testing.T) {
 }
 
 func TestOnlyUsablePeopleSteerAndABlindStudyShowsNothing(t *testing.T) {
+	thorough.Only(t)
 	s := newShell(t)
 	file := s.write("steered.yaml", strings.Replace(steeredStudy, "at_most: 40", "at_most: 24, blind: true", 1)+
 		"quality: {speeding_seconds: 0.01}\n")

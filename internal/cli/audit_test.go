@@ -64,6 +64,7 @@ func TestThePristineScoreCountsUnderALock(t *testing.T) {
 }
 
 func TestEachKindOfResultVerifiesUntilItIsEdited(t *testing.T) {
+	thorough.Only(t)
 	s := inFolder(t)
 	s.run("pilot quick --participants 8 --seed 1")
 	s.run("train --steps 1 --out a.policy")

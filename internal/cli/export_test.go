@@ -12,6 +12,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/demur-lab/demur/internal/kit/testkit/thorough"
+
 	"github.com/xuri/excelize/v2"
 )
 
@@ -54,6 +56,7 @@ func (s *shell) fitFile() (params map[string]any) {
 }
 
 func TestEveryFormatImportsAgainToTheSameFit(t *testing.T) {
+	thorough.Only(t)
 	s := newShell(t)
 	s.run("pilot refusal --participants 24 --dropout 0.2 --seed 3")
 	s.run("participants exclude sim-0002")

@@ -127,6 +127,7 @@ func TestTheRobotRefusesAsPeopleFavour(t *testing.T) {
 }
 
 func TestRecommendNamesTheWinnerAndWritesTheStudyThatConfirmsIt(t *testing.T) {
+	thorough.Only(t)
 	s := inFolder(t)
 	s.importMadeUp(60, favouring(sim.RefuseExplain))
 	var got advice

@@ -11,6 +11,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/demur-lab/demur/internal/kit/testkit/thorough"
+
 	"github.com/demur-lab/demur/data"
 	"github.com/demur-lab/demur/internal/kit/testkit/expect"
 	"github.com/demur-lab/demur/internal/kit/testkit/latex"
@@ -67,6 +69,7 @@ func wantNoText(t *testing.T, text string, unwanted ...string) {
 }
 
 func TestReportOfAStudyThatChanged(t *testing.T) {
+	thorough.Only(t)
 	t.Parallel()
 	s := newShell(t)
 	file := s.write("study.yaml", reportStudy)

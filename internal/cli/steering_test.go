@@ -21,6 +21,7 @@ func (s *shell) eval(flags string) (result evaluation) {
 }
 
 func TestAStyleFollowsItsRobotIntoTheStore(t *testing.T) {
+	thorough.Only(t)
 	s := inFolder(t)
 	wantText(t, s.run("train --algo cari --steps 30000 --out any.policy"), "inquisitive", "--style obedient")
 	steered := s.eval("--policy any.policy --weights refusal=0.1,safety=9")
@@ -67,6 +68,7 @@ blocks:
 `
 
 func TestPlayersAreAPopulation(t *testing.T) {
+	thorough.Only(t)
 	s := inFolder(t)
 	s.fails(1, "--population", "train --algo ailad --out mimic.policy")
 	s.run("pilot --participants 12 " + s.write("playing.yaml", playing))

@@ -5,9 +5,12 @@ package e2e
 import (
 	"maps"
 	"testing"
+
+	"github.com/demur-lab/demur/internal/kit/testkit/thorough"
 )
 
 func TestAKilledSessionLosesNothing(t *testing.T) {
+	thorough.Only(t)
 	t.Parallel()
 	const command = "run refusal --participant P1 --seed 7"
 	sh := newShell(t)

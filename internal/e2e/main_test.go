@@ -87,6 +87,9 @@ func newShell(t testing.TB) *shell {
 	// Little is inherited: CI, TMUX, NO_COLOR and the locale all change what is sent.
 	// GODEBUG alone is passed on, to try the golden files as another processor would run them.
 	env := []string{"TERM=xterm-256color", "LANG=C.UTF-8", "GODEBUG=" + os.Getenv("GODEBUG")}
+	if _, measuring := t.(*testing.B); !measuring {
+		env = append(env, "GOGC=400") // a short run needs few collections
+	}
 	return &shell{t: t, dir: dir, env: env}
 }
 

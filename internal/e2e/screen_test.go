@@ -6,6 +6,8 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+
+	"github.com/demur-lab/demur/internal/kit/testkit/thorough"
 )
 
 // query matches what a terminal is expected to answer: a request for a colour, the
@@ -34,6 +36,7 @@ func TestStartingAsksTheTerminalNothing(t *testing.T) {
 }
 
 func TestShrinkingTheWindowLosesNothing(t *testing.T) {
+	thorough.Only(t)
 	t.Parallel()
 	sh := newShell(t)
 	term := sh.open("run quick --seed 1")

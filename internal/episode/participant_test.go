@@ -243,6 +243,7 @@ func TestTheSampleSuitsTheParticipant(t *testing.T) {
 }
 
 func TestMoreFuturesLeaveTheDoubtAboutAParticipant(t *testing.T) {
+	thorough.Only(t)
 	params := sim.Prior()
 	robot, err := policy.New("risk-refusal", params)
 	expect.NoError(t, err)

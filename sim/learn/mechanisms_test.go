@@ -5,6 +5,8 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/demur-lab/demur/internal/kit/testkit/thorough"
+
 	"github.com/demur-lab/demur/sim"
 )
 
@@ -139,6 +141,7 @@ func TestTheLearnerSeesTheRewardThatItShould(t *testing.T) {
 }
 
 func TestLambdaRisesAndViolationsFall(t *testing.T) {
+	thorough.Only(t)
 	last := map[string]Point{}
 	for _, algo := range []string{algoPPO, algoLagrangian} {
 		c := config(algo, presetPaper, 60_000)

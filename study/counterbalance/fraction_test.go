@@ -6,6 +6,8 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/demur-lab/demur/internal/kit/testkit/thorough"
+
 	"pgregory.net/rapid"
 )
 
@@ -48,6 +50,7 @@ func TestKnownOrthogonalArraysAreFound(t *testing.T) {
 }
 
 func TestAFractionIsDistinctAndAllowed(t *testing.T) {
+	thorough.Only(t)
 	rapid.Check(t, func(t *rapid.T) {
 		f := &Factorial{Levels: rapid.SliceOfN(rapid.IntRange(1, 4), 1, 5).Draw(t, "levels")}
 		var rule [][]bool

@@ -45,6 +45,7 @@ func TestPowerAgreesWithWhiteheadsFormula(t *testing.T) {
 }
 
 func TestNoEffectGivesAlpha(t *testing.T) {
+	thorough.Only(t)
 	t.Parallel()
 	const simulations = 1000
 	a, err := twoGroups(t, 0).Power(t.Context(), Options{
@@ -78,6 +79,7 @@ func TestScenariosHelpOnlyWhereEffectsVaryByScenario(t *testing.T) {
 
 // Here the standard errors are too small by a fifth, which the counts must correct.
 func TestTheIntervalOfTheSizeCoversAKnownCurve(t *testing.T) {
+	thorough.Only(t)
 	t.Parallel()
 	const runs, simulations = 30, 200
 	truth, random := curve{effect: 0.9, z: z95, a: 7, b: 0.03}, rand.New(rand.NewPCG(3, 4))
