@@ -12,6 +12,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/demur-lab/demur/internal/kit/testkit/thorough"
+
 	"github.com/demur-lab/demur/fit"
 	"github.com/demur-lab/demur/internal/kit/testkit/reference"
 )
@@ -243,6 +245,7 @@ func TestEffectsRefusals(t *testing.T) {
 
 // Tiny tables reach every way in which a number can be undefined.
 func TestUndefinedEffectsAndReliabilitiesAreExplained(t *testing.T) {
+	thorough.Only(t)
 	random := rand.New(rand.NewPCG(1, 2))
 	for range 1500 {
 		data := "participant,g,y,z,w"

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/demur-lab/demur/internal/kit/testkit/thorough"
+
 	"pgregory.net/rapid"
 
 	"github.com/demur-lab/demur/sim"
@@ -95,6 +97,7 @@ func TestRiskIsRatedBeforeTheResponseIsShown(t *testing.T) {
 }
 
 func TestResumingAnywhereGivesTheSameSession(t *testing.T) {
+	thorough.Only(t)
 	studies := []*Study{must(Load("quick")), must(Load("refusal"))}
 	rapid.Check(t, func(rt *rapid.T) {
 		study, options := rapid.SampledFrom(studies).Draw(rt, "study"), Options{Seed: rapid.Uint64().Draw(rt, "seed")}

@@ -53,6 +53,7 @@ func (s *shell) takePart(file string, people int) {
 }
 
 func TestAnAdaptivePilotStopsAndIsAnalysedWithinItsPeriods(t *testing.T) {
+	thorough.Only(t)
 	s := newShell(t)
 	file := s.write("steered.yaml", steeredStudy)
 	wantText(t, s.run("lock", file), "participant:action")

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+
+	"github.com/demur-lab/demur/internal/kit/testkit/thorough"
 )
 
 const ownStudy = `format: 1
@@ -35,6 +37,7 @@ func pilotedOwn(t *testing.T) *shell {
 }
 
 func TestOwnResponsesGiveTheSameFitAfterEveryFormat(t *testing.T) {
+	thorough.Only(t)
 	from := pilotedOwn(t)
 	from.run("fit --source simulated --out", from.path("fit.json"))
 	for format, name := range map[string]string{

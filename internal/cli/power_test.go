@@ -19,6 +19,7 @@ func wantEightyColumns(t *testing.T, text string) {
 }
 
 func TestPowerNeedsNoStoreAndIgnoresThreads(t *testing.T) {
+	thorough.Only(t)
 	s := newShell(t)
 	const command = "power eed --participants 12 --simulations 10"
 	text := s.run(command + " --threads 1")

@@ -148,6 +148,7 @@ func TestReportOfAStudyThatChanged(t *testing.T) {
 }
 
 func TestReportOfImports(t *testing.T) {
+	thorough.Only(t)
 	t.Parallel()
 	s := newShell(t)
 	s.fails(1, "there is no store", "report --out", s.path("r.html"))

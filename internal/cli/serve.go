@@ -172,7 +172,7 @@ func (a *app) serve(cmd *cobra.Command, args []string, f *serveFlags) error {
 	if os.Getenv("GOGC") == "" {
 		debug.SetGCPercent(250)
 	}
-	work.StayResponsive()
+	defer work.StayResponsive()()
 	server, err := serve.Listen(ctx, f.Config)
 	if err != nil {
 		return err

@@ -63,6 +63,7 @@ func TestCheckListsMistakesAsJSONToo(t *testing.T) {
 }
 
 func TestBundledStudiesRaiseOnlyTheExpectedWarnings(t *testing.T) {
+	thorough.Only(t)
 	for name, want := range map[string][2]int{
 		"refusal": {0, 1}, "eed": {2, 1}, "quick": {2, 1}, "norming": {4, 1}, "quick_de": {2, 2}, "grounds": {1, 0},
 	} {

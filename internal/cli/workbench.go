@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"log/slog"
+	"os"
 
 	"github.com/demur-lab/demur/internal/kit/work"
 	"github.com/demur-lab/demur/internal/lab"
@@ -59,7 +60,9 @@ func (a *app) workbench(ctx context.Context) error {
 	if !a.interactive() {
 		return usagef("the workbench needs a terminal: in a script or a pipe, give a command")
 	}
-	work.StayResponsive()
-	go work.CollectSeldom(ctx)
+	defer work.StayResponsive()()
+	if os.Getenv("GOGC") == "" {
+		go work.CollectSeldom(ctx)
+	}
 	return a.terminal().Workbench(ctx, a.lab.Path(), a.freshSeed())
 }

@@ -134,6 +134,7 @@ func TestTheWorkbenchFindsDataFromAnotherTerminal(t *testing.T) {
 }
 
 func TestAFilterCarriesIntoTheFitAndTheWorkbenchOpensOnThatFit(t *testing.T) {
+	thorough.Only(t)
 	t.Parallel()
 	sh := newShell(t)
 	sh.run("init shape")

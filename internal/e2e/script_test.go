@@ -11,6 +11,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/demur-lab/demur/internal/kit/testkit/thorough"
+
 	"github.com/rogpeppe/go-internal/testscript"
 )
 
@@ -22,6 +24,7 @@ import (
 //	mask REGEXP    in what is recorded from here on, hide what the pattern's group matches
 //	piloted        copy in study.yaml, and a store in which it is locked, piloted and fitted
 func TestScripts(t *testing.T) {
+	thorough.Only(t)
 	if !goldensHold {
 		t.Skip("the golden files hold on amd64")
 	}

@@ -6,6 +6,8 @@ import (
 	"os"
 	"strings"
 	"testing"
+
+	"github.com/demur-lab/demur/internal/kit/testkit/thorough"
 )
 
 const everyItem = `format: 1
@@ -151,6 +153,7 @@ func TestConsentNeedsItsWholeTextToHaveBeenInView(t *testing.T) {
 }
 
 func TestResultsFilterAndTheFitsChecksAndComparison(t *testing.T) {
+	thorough.Only(t)
 	t.Parallel()
 	sh := newShell(t)
 	sh.run("init mine")

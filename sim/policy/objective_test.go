@@ -114,6 +114,7 @@ func TestNoTermNamesAResponse(t *testing.T) {
 }
 
 func TestMoreTrustIsNeverWorse(t *testing.T) {
+	thorough.Only(t)
 	forManySets(t, func(t *testing.T, random *rand.Rand) {
 		params := anyFit(random, everything)
 		trusting := changed(params, func(outcome int, targets map[sim.Event]sim.Coefficient) {
@@ -160,6 +161,7 @@ func TestAStudysBandMakesTooMuchTrustWorse(t *testing.T) {
 }
 
 func TestNothingUnmeasuredPicksTheWinner(t *testing.T) {
+	thorough.Only(t)
 	forManySets(t, func(t *testing.T, random *rand.Rand) {
 		// Only trust in refusals of risky commands is rated. The prior has its own favourites in all else.
 		params := anyFit(random, func(outcome int, e sim.Event) bool {
@@ -184,6 +186,7 @@ func TestNothingUnmeasuredPicksTheWinner(t *testing.T) {
 }
 
 func TestLengthDoesNotChangeTheChoice(t *testing.T) {
+	thorough.Only(t)
 	forManySets(t, func(t *testing.T, random *rand.Rand) {
 		params, seed := anyFit(random, everything), random.Uint64()
 		long, short := sim.SettingsFor(params), sim.SettingsFor(params)

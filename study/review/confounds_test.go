@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/demur-lab/demur/internal/kit/testkit/thorough"
+
 	"github.com/demur-lab/demur/internal/kit/testkit/expect"
 )
 
@@ -16,6 +18,7 @@ func confounds(t *testing.T, block, keys string) string {
 }
 
 func TestOnlyTheFirstSetIsConfoundedWithPhrases(t *testing.T) {
+	thorough.Only(t)
 	first := confounds(t, "conditions: all", "")
 	for _, want := range []string{`"I can see you feel"`, "refuse_empathic", "clarify", "scenarios: varied"} {
 		expect.Equal(t, want+" in "+first, strings.Contains(first, want), true)

@@ -17,11 +17,15 @@ var responsive atomic.Bool
 // StayResponsive is for a program that must answer people while it computes. Go takes turns between busy goroutines
 // only every 10 ms, and a key or a request needs several turns. With spare threads the system schedules them, and it
 // puts those that work Behind last. Each still starts no more work than there are cores.
-func StayResponsive() {
+func StayResponsive() (undo func()) {
 	// Several tasks may be under way at once, each with a goroutine for every core.
 	const threadsPerCore, spare = 4, 10
 	runtime.GOMAXPROCS(threadsPerCore*cores + spare)
 	responsive.Store(true)
+	return func() {
+		responsive.Store(false)
+		runtime.GOMAXPROCS(cores)
+	}
 }
 
 // idle reaches the threads of low priority that have nothing to do.

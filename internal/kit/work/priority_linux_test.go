@@ -8,8 +8,7 @@ import (
 )
 
 func TestOnlyWorkBehindGivesWay(t *testing.T) {
-	responsive.Store(true)
-	defer responsive.Store(false)
+	defer StayResponsive()()
 	niceness := func() int {
 		priority, _ := unix.Getpriority(unix.PRIO_PROCESS, unix.Gettid())
 		return 20 - priority
