@@ -24,6 +24,9 @@ func readAs(role, text string) (string, error) {
 	case "judge":
 		e, err := readEstimate(text)
 		return fmt.Sprint(e.Emotion, e.Confidence), err
+	case "check":
+		same, err := readSame(text)
+		return fmt.Sprint(same), err
 	case "safeguard":
 		score, err := readScore(text)
 		return fmt.Sprint(score), err
