@@ -214,6 +214,8 @@ func TestAFactorThatChangesTheAnswerIsFoundAndCanBeAskedFor(t *testing.T) {
 		}
 	}
 	wantText(t, s.run("check next/robot-arm"), "next-robot-arm has no mistakes")
+	s.run("report --out r.md")
+	wantText(t, read(t, "r.md"), "Where robot is humanoid, refuse with empathy")
 	s.json(&older, "recommend --by age --where", "Robot = HUMANOID")
 	if len(older.Groups) != 2 || *older.Groups[1].Level != "over 38" || older.Groups[1].Participants != 20 {
 		t.Errorf("%+v", older)
