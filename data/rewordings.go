@@ -1,6 +1,10 @@
 package data
 
-import "github.com/demur-lab/demur/study"
+import (
+	"context"
+
+	"github.com/demur-lab/demur/study"
+)
 
 // saveReworded refuses words for a page that has some, or that was confirmed without any.
 func (t *tx) saveReworded(u *study.Update) error {
@@ -22,4 +26,17 @@ func (t *tx) reworded(session int64) map[int]*study.Reworded {
 		t.decode(body, all[page])
 	}, &page, &body)
 	return all
+}
+
+// RewordedSteps counts, by session, the steps at which a model's words were shown.
+func (s *Store) RewordedSteps(ctx context.Context) (map[int64]int, error) {
+	steps := map[int64]int{}
+	err := s.read(ctx, func(t *tx) error {
+		var session int64
+		var count int
+		t.get("SELECT session_id, count(*) FROM rewordings WHERE body ->> 'fallback' IS NULL GROUP BY 1").
+			each(func() { steps[session] = count }, &session, &count)
+		return nil
+	})
+	return steps, err
 }

@@ -35,6 +35,14 @@ func (s *Session) MayReword() bool {
 	return s.route.plan.Rewriter != "" && !s.final && s.page.block.Type == spec.Live
 }
 
+// MissingRewriter names the model that the session began with, if it now has none.
+func (s *Session) MissingRewriter() string {
+	if s.options.Rewriter != nil {
+		return ""
+	}
+	return s.route.plan.Rewriter
+}
+
 // toReword returns the step on the page and the passage with the robot's reply, or nil if no model is to
 // give it. A reply with a picture or a clip stays as it is.
 func (s *Session) toReword() (*sim.TraceStep, *Passage) {

@@ -63,7 +63,7 @@ func TestAModelGivesLiveWordsAndEachFallbackIsMarked(t *testing.T) {
 		t.Errorf("%v", ratings)
 	}
 	s.run("report --out", s.path("r.md"))
-	wantText(t, read(t, s.path("r.md")), "a language model (tiny, unchecked) reworded")
+	wantText(t, read(t, s.path("r.md")), "In 1 session, a language model (tiny, unchecked)", "shown at 2 steps")
 	s.run("replay --out", s.path("t.jsonl"))
 	wantText(t, s.run("replay", s.path("t.jsonl")), "by the language model tiny, unchecked", "was slow")
 	wantText(t, s.run("replay --verify"), "verifies")
@@ -91,7 +91,9 @@ func TestAResumedSessionShowsTheWordsThatItShowed(t *testing.T) {
 	screen, _, _ = s.try(run + model + " --cache " + s.path("other.jsonl"))
 	wantText(t, screen, "Call 3.", "Call 5.")
 	s.stdin = strings.Repeat("4\n", 10)
-	wantText(t, s.run(run), "Call 5.")
+	screen, warnings, _ := s.try(run)
+	wantText(t, screen, "Call 5.")
+	wantText(t, warnings, "began with the language model tiny")
 	steps := rowsOf(t, s.run("export --what steps"))
 	if !slices.Equal(column(steps, "response")[:3], []string{"Call 2.", "Call 3.", "Call 5."}) ||
 		!slices.Equal(column(steps, "words_fallback"), []string{"", "", "", "unavailable", "unavailable"}) {
@@ -122,7 +124,7 @@ func TestWordsThatChangeTheMeaningAreNeverShown(t *testing.T) {
 	same := func(second string) bool {
 		return strings.HasPrefix(second, "Good") || strings.Contains(second, "won't")
 	}
-	model := rewordingAs(t, same, "Good one.", "Bad one.", "\u200b", "Bad two.", "Good two.")
+	model := rewordingAs(t, same, "Good one.", "Bad one.", "\u200b\u3164", "Bad two.", "Good two.")
 	screen, warnings, _ := s.try("run --seed 1 " + s.write("s.yaml", rewordedStudy) + model)
 	wantText(t, screen, "Good one.", "Good two.")
 	wantText(t, warnings, "did not mean what the script does", "Bad one.")

@@ -112,7 +112,12 @@ func (l *Lab) resume(ctx context.Context, session int64, rewriter study.Rewriter
 		return nil, err
 	}
 	record.Rewriter = rewriter
-	return study.Resume(record, store)
+	resumed, err := study.Resume(record, store)
+	if err == nil && resumed.MissingRewriter() != "" && l.Warn != nil {
+		l.Warn(fmt.Sprintf("%s began with the language model %.60s, and goes on with the scripted words: give "+
+			"--endpoint and --model to keep the model.", record.Code, resumed.MissingRewriter()))
+	}
+	return resumed, err
 }
 
 // MaxPilot is the most simulated participants in one pilot.

@@ -102,7 +102,7 @@ func (r *Report) writeDesign(v, previous *version) {
 }
 
 func (r *Report) describeSessions(v *version) string {
-	var channels, params, rewriters []string
+	var channels, params []string
 	var minutes []float64
 	for _, p := range r.people {
 		if p.Study != v.Name || p.Version != v.Number {
@@ -111,9 +111,6 @@ func (r *Report) describeSessions(v *version) string {
 		channels = distinct(channels, p.Channel)
 		if p.Params != "" {
 			params = distinct(params, p.Params)
-		}
-		if model := p.Values[spec.WordsModel]; model != "" {
-			rewriters = append(rewriters, model)
 		}
 		if p.Status == study.Completed {
 			minutes = append(minutes, p.Spent.Minutes())
@@ -139,12 +136,7 @@ func (r *Report) describeSessions(v *version) string {
 	if params != nil && slices.ContainsFunc(v.file.Blocks, func(b spec.Block) bool { return b.Type == spec.Live }) {
 		text += " Live episodes ran on the parameter set " + words.And(params) + "."
 	}
-	if rewriters != nil {
-		text += fmt.Sprintf(" In %s, a language model (%s) reworded the replies that the robot's policy chose. "+
-			"The scripted words were shown whenever it gave no usable reply in time, or one that failed a check.",
-			words.Count(len(rewriters), "session"), words.And(slices.Compact(slices.Sorted(slices.Values(rewriters)))))
-	}
-	return text
+	return text + r.describeRewordings(v)
 }
 
 // describeResponses says what each does to the job, which is all that its kind means.

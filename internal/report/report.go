@@ -54,9 +54,11 @@ type Report struct {
 	lab     *lab.Lab
 	store   *data.Store
 	// people are all the chosen sessions, whatever their status.
-	people  []data.Participant
-	studies []*history
-	export  []byte
+	people []data.Participant
+	// rewordedSteps goes by session.
+	rewordedSteps map[int64]int
+	studies       []*history
+	export        []byte
 	// identifying holds the columns that may name someone.
 	identifying []string
 	results     *analysis.Results
@@ -104,6 +106,9 @@ func Build(ctx context.Context, l *lab.Lab, request Request) (*Report, error) {
 func start(ctx context.Context, l *lab.Lab, request Request) (r *Report, err error) {
 	r = &Report{request: request, lab: l, frames: map[frameKey]frameResult{}}
 	if r.store, err = l.Store(ctx); err != nil {
+		return nil, err
+	}
+	if r.rewordedSteps, err = r.store.RewordedSteps(ctx); err != nil {
 		return nil, err
 	}
 	r.people, err = r.store.Participants(ctx, request.Selection)

@@ -64,7 +64,7 @@ func (r Rewriter) Reword(ctx context.Context, action sim.Action, scripted string
 		record.Fallback = sim.Slow
 	case errors.Is(err, chat.ErrUnusable):
 		record.Fallback = sim.Unusable
-	case errors.Is(err, errUnfaithful):
+	case errors.Is(err, errUnfaithful), errors.Is(err, ErrNoCheck):
 		record.Fallback = sim.Unfaithful
 	default:
 		record.Fallback = sim.Unavailable

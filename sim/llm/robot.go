@@ -128,12 +128,17 @@ const maxSpeech = 2000
 func speech(text string) (string, error) {
 	text = strings.Join(strings.Fields(plaintext.Clean(text)), " ")
 	switch {
-	case !strings.ContainsFunc(text, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }):
+	case !strings.ContainsFunc(text, isWordy):
 		return "", errors.New("it has no words to say")
 	case len([]rune(text)) > maxSpeech:
 		return "", fmt.Errorf("its words run to over %d characters", maxSpeech)
 	}
 	return text, nil
+}
+
+// isWordy leaves out the letters that show nothing, such as Hangul's fillers.
+func isWordy(r rune) bool {
+	return (unicode.IsLetter(r) || unicode.IsDigit(r)) && !unicode.Is(unicode.Other_Default_Ignorable_Code_Point, r)
 }
 
 func turnText(index int, told sim.Exchange, robot string) string {

@@ -294,7 +294,7 @@ func TestAFileThatIsNotTheCacheIsLeftAlone(t *testing.T) {
 
 func TestEndpointsAreCheckedWithoutBeingQuoted(t *testing.T) {
 	for _, address := range []string{
-		"", "localhost:8080", "ftp://secret", "http://me:secret@localhost/v1", "http://secret\x7f/",
+		"", "localhost:8080", "http://host:", "ftp://secret", "http://me:secret@localhost/v1", "http://secret\x7f/",
 	} {
 		if _, err := chat.ParseEndpoint(address, ""); err == nil || strings.Contains(err.Error(), "secret") {
 			t.Errorf("%q: %v", address, err)

@@ -29,6 +29,8 @@ func ParseEndpoint(text, key string) (Endpoint, error) {
 	case err != nil || address.Hostname() == "" || address.Scheme != "http" && address.Scheme != "https":
 		return Endpoint{},
 			errors.New("give a URL that starts with http:// or https://, such as http://localhost:8080/v1")
+	case strings.HasSuffix(address.Host, ":"):
+		return Endpoint{}, errors.New("the URL has a colon but no port: give the port, or take the colon out")
 	case address.User != nil:
 		return Endpoint{},
 			errors.New("the URL holds a name or a password: take it out, and put the key in the environment")
