@@ -35,6 +35,7 @@ func Validation(v *lab.Validated) *Result {
 		r.Add(t)
 	}
 	from := fmt.Sprintf("From %s.", v.Sample)
+	from += " A ! marks a miss that is large, and clear after allowing for the number of comparisons."
 	if v.LeftOut > 0 {
 		from += fmt.Sprintf(" Left out: %s whom it was fitted to.", words.Count(v.LeftOut, "participant"))
 	}

@@ -180,7 +180,7 @@ func (g *gallery) slowScreens() {
 	g.open("--db next.db --seed 1").see(home, "✓ Design")
 	g.visit("validation", "V", "new participants").press("z").see("The outcome")
 	g.fill("The outcome", "", "The two conditions", "", "The smallest", "", "How exactly", "")
-	g.visit("power", "", "● simulated").kill()
+	g.visit("power", "", "power, %").kill()
 }
 
 func (g *gallery) robots() {

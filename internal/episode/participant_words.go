@@ -45,6 +45,9 @@ func (e *Episode) theirWhy(index int) []Line {
 	signed := func(change float64) string { return fmt.Sprintf("%+.*f", axis.Decimals+1, change) }
 	why := Line{a.Name, fmt.Sprintf("%s, at their rate %.2f towards their target %s", signed(point.Pull), point.Rate,
 		axis.Text(point.Target))}
+	if point.Pull*(point.Target-a.Curve[index].Mean) < 0 {
+		why.Text += ", mood aside" // the pull is on their state, which their mood has put on the other side
+	}
 	if a.Name != "trust" { // a study's own name may be too long for a label
 		why = Line{"why", a.Name + " " + why.Text}
 	}

@@ -231,12 +231,16 @@ func (d *drawing) shade(s *Series) {
 	}
 }
 
+// leastMarkedRows keeps marks out of a plot so low that each would stand at one end of the scale.
+const leastMarkedRows = 3
+
 func (d *drawing) trace(s *Series, owner int) {
 	grid := graph.NewBrailleGrid(d.width, d.height, 0, 1, 0, 1)
 	for i, y := range s.Y {
 		to := d.dot(s.x(i), y)
 		switch {
 		case math.IsNaN(y):
+		case s.Mark != 0 && d.height < leastMarkedRows:
 		case s.Mark != 0:
 			d.cells[to.Y/4][to.X/2], d.owners[to.Y/4][to.X/2] = s.Mark, owner
 		case i == 0 || math.IsNaN(s.Y[i-1]):

@@ -236,7 +236,7 @@ func (s *Screen) charts(left, top int) theme.Draw {
 func (s *Screen) marker(at int) string {
 	switch {
 	case s.whatIf != nil && at == s.whatIf.index+1:
-		return "w"
+		return "↑ what if"
 	case s.beside != nil:
 	case at == s.slice.First:
 		return "["

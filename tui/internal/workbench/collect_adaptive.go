@@ -33,7 +33,7 @@ func (t *collectTab) convergence(c *analysis.Convergence) theme.Draw {
 		table.Add(s.Response, document.Number(s.Estimate, 2), document.Interval(&s.Low, &s.High, 2),
 			document.Number(s.PBest, 2))
 	}
-	title, note := fmt.Sprint("At ", last.People, " people"), ""
+	title, note := fmt.Sprint(len(ranked), " refusals, at ", last.People, " people"), ""
 	if answer.Level != "" {
 		title += ", where " + c.Rule.By + " is " + answer.Level
 	}

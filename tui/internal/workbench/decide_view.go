@@ -120,7 +120,7 @@ func (t *decideTab) forest(g *recommend.Group, outcome fit.RatedOutcome, withCha
 	title := fmt.Sprintf("%s after refusing, %v", words.Capital(outcome.Name), outcome.Scale)
 	note := "├─●─┤ 95%"
 	if g.Level != nil && w.current != t {
-		note = *g.Level
+		note = *g.Level + " · 95%"
 	}
 	span, names := chart.Range{Low: math.Inf(1), High: math.Inf(-1)}, 0
 	for i, r := range g.Responses {

@@ -177,7 +177,11 @@ func (t *designTab) powerPane(scroll *int) theme.Draw {
 	} else if z == nil {
 		return t.w.notice("Power", "Press z to find how many people this design needs.")
 	}
-	return th.Pane("How many people", "by simulation", func(width, height int) []string {
+	legend := "● simulated · ░ 95%"
+	if z.curve == nil {
+		legend = "by simulation"
+	}
+	return th.Pane("How many people", legend, func(width, height int) []string {
 		lines := theme.Each(th.Bold.Render, theme.Wrap(z.finding, width))
 		if z.curve == nil {
 			lines = nil // its text opens with the finding
@@ -192,7 +196,7 @@ func (t *designTab) powerPane(scroll *int) theme.Draw {
 
 func powerPlot(th *theme.Theme, a *power.Analysis) chart.Plot {
 	curve := chart.Series{Name: "power, %", Paint: th.Line(0)}
-	simulated := chart.Series{Name: "● simulated", Mark: '●'}
+	simulated := chart.Series{Mark: '●'}
 	for _, p := range a.Points {
 		curve.X, simulated.X = append(curve.X, float64(p.Participants)), append(simulated.X, float64(p.Participants))
 		band := [2]float64{p.Power.Low, p.Power.High}

@@ -211,6 +211,10 @@ func extremes(p *sim.Params, o analysis.FittedOutcome) string {
 	named := func(e sim.Event) string {
 		return fmt.Sprintf("%s (%s, %s)", o.Format(o.Targets[e].Estimate), phrase.Danger(e.Risky()), phrase.Response(e))
 	}
-	return fmt.Sprintf("Events take %s from %s to %s.", o.Name, named(slices.MinFunc(rated, byTarget)),
+	lead := "Events"
+	if o.Process != nil && len(o.Process.Live) > 0 {
+		lead = "Live targets aside, events"
+	}
+	return fmt.Sprintf("%s take %s from %s to %s.", lead, o.Name, named(slices.MinFunc(rated, byTarget)),
 		named(slices.MaxFunc(rated, byTarget)))
 }

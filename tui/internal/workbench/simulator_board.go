@@ -15,6 +15,7 @@ import (
 	"github.com/demur-lab/demur/internal/kit/chart"
 	"github.com/demur-lab/demur/internal/kit/document"
 	"github.com/demur-lab/demur/internal/kit/plaintext"
+	"github.com/demur-lab/demur/internal/kit/words"
 	"github.com/demur-lab/demur/sim/policy"
 	"github.com/demur-lab/demur/sim/robots"
 	"github.com/demur-lab/demur/sim/robots/ref"
@@ -147,7 +148,7 @@ func (b *leaderboard) view(width, height int) []string {
 	} else if b.leftOut != nil {
 		note = "left out, as too old, damaged or for other settings: " + strings.Join(b.leftOut, ", ")
 	}
-	ranking := th.Pane("Robots", note, func(width, height int) []string {
+	ranking := th.Pane(words.Count(len(b.standings), "robot"), note, func(width, height int) []string {
 		table := document.NewTable("", ">", ">score minus", ">harm per 100", ">safe jobs")
 		table.Add("robot", "score", "the best's", "risky commands", "done, %")
 		for i, s := range b.standings {

@@ -31,7 +31,8 @@ func (v *dialsView) dials(width, height int) []string {
 	}
 	stem := ref.Bare(v.name).Name
 	lines := []string{
-		th.Bold.Render(stem) + th.Muted.Render(" · "+robots.Describe(v.robot.Config())),
+		theme.Spread(th.Bold.Render(stem)+th.Muted.Render(" · "+robots.Describe(v.robot.Config())),
+			th.Muted.Render("● asked for · █ done"), width),
 	}
 	dials, bar := v.robot.Dials(), min(30, max(5, (width-52)/2))
 	gauges := v.gauges(bar)

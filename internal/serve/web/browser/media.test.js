@@ -1,27 +1,11 @@
 // Takes a study with pictures, a sound and a 50 MB video. It needs what study.test.js does.
 import assert from "node:assert/strict";
-import { after, before, test } from "node:test";
+import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 
-import { chromium } from "playwright-core";
+import { inspect, next, servedWithMedia } from "./rig.js";
 
-import { Demur, inspect, programPath } from "./rig.js";
-
-const demur = new Demur("media.yaml");
-let browser;
-
-before(async () => {
-  demur.addMedia();
-  await demur.start();
-  browser = await chromium.launch({ executablePath: programPath("chromium") });
-});
-
-after(async () => {
-  await browser?.close();
-  await demur.remove();
-});
-
-const next = (page) => Promise.all([page.waitForEvent("domcontentloaded"), page.click("button.main")]);
+const { demur, browser } = await servedWithMedia("media.yaml");
 
 async function consent(t, id, options, beforeStory = () => {}) {
   const page = await (await browser.newContext(options)).newPage();

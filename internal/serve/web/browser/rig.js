@@ -7,10 +7,13 @@ import { createServer, request } from "node:http";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
+import { after } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 
 import axe from "axe-core";
+
+import { chromium } from "playwright-core";
 
 export const programPath = (name) => execFileSync("sh", ["-c", `command -v ${name}`]).toString().trim();
 
@@ -91,3 +94,16 @@ export async function inspect(page, name) {
   assert.deepEqual(violations.map((v) => `${name}: ${v.id} (${v.impact}) at ${v.nodes[0].html}`), []);
   assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= document.documentElement.clientWidth), `${name} scrolls sideways`);
 }
+
+/** Serves a study with its media and opens Chromium, both until the file's tests are done. */
+export async function servedWithMedia(study) {
+  const demur = new Demur(study);
+  after(() => demur.remove());
+  demur.addMedia();
+  await demur.start();
+  const browser = await chromium.launch({ executablePath: programPath("chromium") });
+  after(() => browser.close());
+  return { demur, browser };
+}
+
+export const next = (page) => Promise.all([page.waitForEvent("domcontentloaded"), page.click("button.main")]);

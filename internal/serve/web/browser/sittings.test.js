@@ -1,27 +1,11 @@
 // Takes a study with a 50 MB video, a matrix and two sittings. It needs what study.test.js does.
 import assert from "node:assert/strict";
-import { after, before, test } from "node:test";
+import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 
-import { chromium } from "playwright-core";
+import { inspect, next, servedWithMedia } from "./rig.js";
 
-import { Demur, inspect, programPath } from "./rig.js";
-
-const demur = new Demur("sittings.yaml");
-let browser;
-
-before(async () => {
-  demur.addMedia();
-  await demur.start();
-  browser = await chromium.launch({ executablePath: programPath("chromium") });
-});
-
-after(async () => {
-  await browser?.close();
-  await demur.remove();
-});
-
-const next = (page) => Promise.all([page.waitForEvent("domcontentloaded"), page.click("button.main")]);
+const { demur, browser } = await servedWithMedia("sittings.yaml");
 
 test("a person begins on a phone, and comes back on a desktop after a restart", async () => {
   const phone = await browser.newPage({ viewport: { width: 360, height: 740 }, isMobile: true, hasTouch: true });
