@@ -16,7 +16,7 @@ var responsive atomic.Bool
 
 // StayResponsive is for a program that must answer people while it computes. Go takes turns between busy goroutines
 // only every 10 ms, and a key or a request needs several turns. With spare threads the system schedules them, and it
-// puts those that work Behind last. Each still starts no more work than there are cores.
+// favours the others over those that work Behind. Each still starts no more work than there are cores.
 func StayResponsive() (undo func()) {
 	// Several tasks may be under way at once, each with a goroutine for every core.
 	const threadsPerCore, spare = 4, 10
@@ -31,7 +31,7 @@ func StayResponsive() (undo func()) {
 // idle reaches the threads of low priority that have nothing to do.
 var idle = make(chan func())
 
-// Behind does long work, and returns when it is done. In a responsive program, it gives way to all else.
+// Behind does long work, and returns when it is done. In a responsive program, it gives way to the rest.
 // The work must recover its own panics.
 func Behind(work func()) {
 	if !responsive.Load() {

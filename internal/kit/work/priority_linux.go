@@ -4,8 +4,16 @@ import (
 	"golang.org/x/sys/unix"
 )
 
+// niceness gives a thread a third of the usual share. Much less would starve the work beside another busy program.
+const niceness = 5
+
 // lowerPriority acts on the calling thread alone. Where it is refused, the work only competes as an equal.
 func lowerPriority() {
-	const lowest = 19
-	_ = unix.Setpriority(unix.PRIO_PROCESS, unix.Gettid(), lowest)
+	_ = unix.Setpriority(unix.PRIO_PROCESS, unix.Gettid(), min(19, nicenessNow()+niceness))
+}
+
+// nicenessNow undoes the system call's offset.
+func nicenessNow() int {
+	priority, _ := unix.Getpriority(unix.PRIO_PROCESS, unix.Gettid()) // a thread can always read its own
+	return 20 - priority
 }
