@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -122,16 +123,28 @@ func (s *shell) start(window size, cmd *exec.Cmd) *terminal {
 // a frame in pieces, and no test should see half of one.
 var endOfFrame = regexp.MustCompile(`\x1b\[\d+;\d*H`)
 
+// read notes when each piece came, apart from the emulator, whose time would otherwise count as the program's.
 func (term *terminal) read() {
 	defer close(term.ended)
-	for piece := make([]byte, 1<<16); ; {
-		n, err := term.pty.Read(piece)
-		term.receive(piece[:n], time.Now())
-		if err != nil {
-			_ = term.cmd.Wait() // exit reads the status
-			return
-		}
+	type arrival struct {
+		piece []byte
+		at    time.Time
 	}
+	arrivals := make(chan arrival, 256)
+	go func() {
+		defer close(arrivals)
+		for room := make([]byte, 1<<16); ; {
+			n, err := term.pty.Read(room)
+			arrivals <- arrival{slices.Clone(room[:n]), time.Now()}
+			if err != nil {
+				return
+			}
+		}
+	}()
+	for a := range arrivals {
+		term.receive(a.piece, a.at)
+	}
+	_ = term.cmd.Wait() // exit reads the status
 }
 
 func (term *terminal) receive(piece []byte, at time.Time) {

@@ -47,6 +47,16 @@ func (r *Report) frame(ctx context.Context, key frameKey) (f frameResult, err er
 	return f, err
 }
 
+// readFrames reads those that the first page needs, while other work is under way.
+func (r *Report) readFrames(ctx context.Context) error {
+	for _, rows := range []selection.Rows{selection.Live, selection.People} {
+		if _, err := r.frame(ctx, frameKey{rows: rows}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // sampleOf narrows the sample to a study, unless its name is empty.
 func (r *Report) sampleOf(study string) selection.Sample {
 	sample := r.sample()

@@ -147,7 +147,7 @@ func (r *Report) build(ctx context.Context) error {
 
 // compute does the slow parts side by side. Each fills fields of its own.
 func (r *Report) compute(ctx context.Context) error {
-	parts := []func(context.Context) error{r.fitModels, r.fitSimulator, r.advise, r.validate}
+	parts := []func(context.Context) error{r.fitModels, r.fitSimulator, r.readFrames, r.advise, r.validate}
 	return work.Each(ctx, r.request.Threads, len(parts), func(ctx context.Context, i int) error {
 		return parts[i](ctx)
 	})

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/demur-lab/demur/data"
+	"github.com/demur-lab/demur/internal/kit/work"
 	"github.com/demur-lab/demur/study"
 )
 
@@ -47,12 +48,14 @@ func (s *Server) announce(ctx context.Context) error {
 const steeringPeriod = 250 * time.Millisecond
 
 // steer logs no estimate, since the study may be blind.
-func (s *Server) steer(ctx context.Context) error {
+func (s *Server) steer(ctx context.Context) (err error) {
 	if !s.desk.Healthy() {
 		return nil // the announcement says why
 	}
 	began := time.Now()
-	steering, made, err := s.config.Lab.Steer(ctx, s.config.Study, study.Human)
+	var steering data.Steering
+	var made bool
+	work.Behind(func() { steering, made, err = s.config.Lab.Steer(ctx, s.config.Study, study.Human) })
 	if made && err == nil {
 		s.config.Log.Info("looked", "look", steering.Last.Number, "participants", steering.Last.People)
 		if steering.Stopped() {

@@ -2,6 +2,7 @@ package work
 
 import (
 	"runtime"
+	"sync"
 	"sync/atomic"
 )
 
@@ -15,12 +16,9 @@ func Cores() int { return cores }
 var responsive atomic.Bool
 
 // StayResponsive is for a program that must answer people while it computes. Go takes turns between busy goroutines
-// only every 10 ms, and a key or a request needs several turns. With spare threads the system schedules them, and it
-// favours the others over those that work Behind. Each still starts no more work than there are cores.
+// only every 10 ms, and a key or a request needs several turns. So work Behind gets threads of its own, which the
+// system schedules at a lower priority.
 func StayResponsive() (undo func()) {
-	// Several tasks may be under way at once, each with a goroutine for every core.
-	const threadsPerCore, spare = 4, 10
-	runtime.GOMAXPROCS(threadsPerCore*cores + spare)
 	responsive.Store(true)
 	return func() {
 		responsive.Store(false)
@@ -32,7 +30,7 @@ func StayResponsive() (undo func()) {
 var idle = make(chan func())
 
 // Behind does long work, and returns when it is done. In a responsive program, it gives way to the rest.
-// The work must recover its own panics.
+// The work runs on another goroutine, so it must recover its own panics.
 func Behind(work func()) {
 	if !responsive.Load() {
 		work()
@@ -53,9 +51,24 @@ func Behind(work func()) {
 
 // serveBehind keeps its thread for good, since a thread may not raise its priority again.
 func serveBehind(job func()) {
+	makeRoom()
 	runtime.LockOSThread()
 	lowerPriority()
 	for ; ; job = <-idle {
 		job()
 	}
+}
+
+// room counts the threads for work Behind.
+var room struct {
+	sync.Mutex
+	threads int
+}
+
+// makeRoom lets one more thread run Go code. More than are needed would slow a busy server.
+func makeRoom() {
+	room.Lock()
+	defer room.Unlock()
+	room.threads++
+	runtime.GOMAXPROCS(cores + room.threads)
 }
