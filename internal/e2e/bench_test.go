@@ -136,7 +136,7 @@ func BenchmarkEpisodes(b *testing.B) {
 			pressed := time.Now()
 			times[what] = append(times[what], term.press(key).see(phrase).drawn.Sub(pressed))
 		}
-		timeKey("sort", right, "0.30")
+		timeKey("sort", right, "By largest fall")
 		timeKey("sort", left, "▸ 100030")
 		timeKey("episode", enter, "step 1 of")
 		for step := 2; step <= 20; step++ {

@@ -31,6 +31,8 @@ type simulatorFit struct {
 	request     lab.FitRequest
 	fitted, all data.Fit
 	err, allErr error
+	// like is nil unless the fit has live ratings.
+	like *likeness
 }
 
 // hasNoPart is true if the stories show no response.
@@ -47,6 +49,10 @@ func (r *Report) fitSimulator(ctx context.Context) (err error) {
 	if errors.Is(s.err, fit.ErrModerator) { // the report's sample may be narrower than the stored fit's
 		s.request.Moderators = nil
 		s.fitted, _, s.err = r.lab.Estimate(ctx, s.request)
+	}
+	if s.err == nil && slices.ContainsFunc(analysis.FittedOutcomes(s.fitted.Params),
+		func(o analysis.FittedOutcome) bool { return analysis.Ranges(o) != nil }) {
+		s.like = new(r.simulateLike(ctx, s.fitted.Params, s.request))
 	}
 	if s.err == nil && r.Flow.Excluded > 0 {
 		withExcluded := s.request
@@ -76,8 +82,7 @@ func (r *Report) writeSimulator(ctx context.Context) error {
 	d.Textf("The simulator's person moves towards a target after each event. The targets are expected "+
 		"ratings, %s. This fit rests on %s. It was made for this report, and is not stored.",
 		scale, words.Count(p.Participants, "participant"))
-	live := slices.ContainsFunc(analysis.FittedOutcomes(p),
-		func(o analysis.FittedOutcome) bool { return analysis.Ranges(o) != nil })
+	live := r.simulator.like != nil
 	if request.Moderators != nil {
 		d.Textf("As in the newest stored fit of these data, the targets may shift with %s.",
 			words.And(request.Moderators))
@@ -105,7 +110,7 @@ func (r *Report) writeSimulator(ctx context.Context) error {
 		r.placeAll(tables)
 	}
 	if live {
-		r.writePeople(ctx, p, request)
+		r.writePeople(p)
 	}
 	r.writeChecks(fitted.Checks)
 	return r.writeChanges(ctx, p)
@@ -233,7 +238,7 @@ func targetKey(panels ...figure.Panel) (key [2]string) {
 }
 
 // writePeople says how people differ in live episodes, and draws them.
-func (r *Report) writePeople(ctx context.Context, p *sim.Params, request lab.FitRequest) {
+func (r *Report) writePeople(p *sim.Params) {
 	r.doc.Fold("Individual differences")
 	t := document.NewTable("outcome", "in", "8 in 10 people", "rests mostly on")
 	for _, o := range analysis.FittedOutcomes(p) {
@@ -249,7 +254,7 @@ func (r *Report) writePeople(ctx context.Context, p *sim.Params, request lab.Fit
 	for _, sentence := range analysis.Correlations(p) {
 		r.doc.Textf("%s", sentence)
 	}
-	r.writeTrajectories(ctx, p, request, "this fit")
+	r.writeTrajectories(*r.simulator.like, p, "this fit")
 }
 
 func (r *Report) parameterTables(p, withExcluded *sim.Params) {

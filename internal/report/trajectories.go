@@ -12,17 +12,27 @@ import (
 	"github.com/demur-lab/demur/sim"
 )
 
-// writeTrajectories draws each outcome that was rated live beside simulated people's ratings. Which names the fit.
-func (r *Report) writeTrajectories(ctx context.Context, p *sim.Params, request lab.FitRequest, which string) {
-	const mostLines = 40
+// likeness is a sample's live ratings beside simulated ones, or why there are none.
+type likeness struct {
+	trajectories *lab.Trajectories
+	err          error
+}
+
+func (r *Report) simulateLike(ctx context.Context, p *sim.Params, request lab.FitRequest) likeness {
 	trajectories, err := r.lab.Trajectories(ctx, p, request, r.request.Seed)
-	if err != nil {
+	return likeness{trajectories, err}
+}
+
+// writeTrajectories draws each outcome that was rated live beside simulated people's ratings. Which names the fit.
+func (r *Report) writeTrajectories(like likeness, p *sim.Params, which string) {
+	const mostLines = 40
+	if like.err != nil {
 		r.doc.Fold("Individual trajectories")
-		r.doc.Textf("The live ratings could not be simulated under %s: %s.", which, reason(err))
+		r.doc.Textf("The live ratings could not be simulated under %s: %s.", which, reason(like.err))
 		return
 	}
 	for _, o := range p.Outcomes() {
-		l := analysis.NewLikeness(trajectories, o)
+		l := analysis.NewLikeness(like.trajectories, o)
 		if l == nil {
 			continue
 		}

@@ -92,7 +92,7 @@ func (r *Report) writeValidation(ctx context.Context) error {
 	}
 	scored := lab.FitRequest{Sample: r.sample(), Roles: r.request.Roles}
 	scored.Only = v.Sample.Sessions
-	r.writeTrajectories(ctx, v.Params, scored, "the earlier fit")
+	r.writeTrajectories(r.simulateLike(ctx, v.Params, scored), v.Params, "the earlier fit")
 	return nil
 }
 
