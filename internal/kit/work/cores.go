@@ -44,14 +44,17 @@ func Behind(work func()) {
 	select {
 	case idle <- job:
 	default:
-		go serveBehind(job)
+		if makeRoom() {
+			go serveBehind(job)
+		} else {
+			job()
+		}
 	}
 	<-done
 }
 
 // serveBehind keeps its thread for good, since a thread may not raise its priority again.
 func serveBehind(job func()) {
-	makeRoom()
 	runtime.LockOSThread()
 	lowerPriority()
 	for ; ; job = <-idle {
@@ -65,10 +68,16 @@ var room struct {
 	threads int
 }
 
-// makeRoom lets one more thread run Go code. More than are needed would slow a busy server.
-func makeRoom() {
+// makeRoom lets one more thread run Go code, unless there are enough for several tasks on every core. More than
+// are needed would slow a busy server.
+func makeRoom() (made bool) {
+	const perCore, more = 4, 10
 	room.Lock()
 	defer room.Unlock()
+	if room.threads >= perCore*cores+more {
+		return false
+	}
 	room.threads++
 	runtime.GOMAXPROCS(cores + room.threads)
+	return true
 }
