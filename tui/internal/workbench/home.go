@@ -127,11 +127,11 @@ func (h *home) welcome() theme.Draw {
 		}
 		return lines
 	}
-	first := theme.Stack(theme.Growing(3, th.Pane("demur", "data go in "+w.lab.Path(), start)),
-		theme.Growing(2, th.Pane("Each study goes round this loop", "", loop)))
+	startPane := th.Pane("demur", "data go in "+w.lab.Path(), start)
+	loopPane := th.Pane("Each study goes round this loop", "", loop)
 	return func(width, height int) []string {
 		if !roomy(width, height) {
-			return first(width, height)
+			return theme.Stack(theme.Growing(3, startPane), theme.Growing(2, loopPane))(width, height)
 		}
 		const upperRows = 16
 		var listed []string
@@ -140,9 +140,9 @@ func (h *home) welcome() theme.Draw {
 		}
 		keys := func(width, _ int) []string { return th.KeyHelp(theme.KeysOf(w.loop()), width) }
 		return theme.Stack(
-			theme.Fixed(upperRows, theme.Beside(theme.Growing(1, th.Pane("demur", "data go in "+w.lab.Path(), start)),
+			theme.Fixed(upperRows, theme.Beside(theme.Growing(1, startPane),
 				theme.Growing(1, th.Pane("Templates to start from", "n", theme.Text(listed...))))),
-			theme.Growing(1, theme.Beside(theme.Growing(1, th.Pane("Each study goes round this loop", "", loop)),
+			theme.Growing(1, theme.Beside(theme.Growing(1, loopPane),
 				theme.Growing(1, th.Pane("Keys that work on every screen", "", keys)))))(width, height)
 	}
 }
