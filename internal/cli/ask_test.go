@@ -269,3 +269,10 @@ func TestQuotientsOfAModelOfAFileAndOfItsExport(t *testing.T) {
 		}
 	}
 }
+
+func TestAnOfflineAskDoesNotStoreAFreeTextSessionAgain(t *testing.T) {
+	server := chattest.Answering(t, func(chattest.Request) string { return "1" })
+	s, ask := newShell(t), "ask quick --repeats 1 --model tiny --endpoint "+server.URL
+	s.run(ask, "--free-text")
+	s.fails(1, "has no reply from tiny", ask, "--offline")
+}

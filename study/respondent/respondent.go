@@ -143,6 +143,7 @@ func (t *taker) ask(ctx context.Context, read []string, it *study.Item) (time.Du
 	receipt, err := t.Model.Ask(ctx, chat.Question{
 		Messages: chat.Prompt(t.System.Text, question(read, it)), Fields: form(it), Repeat: t.Repeat,
 		WithDigits: hasDigitPoints(it),
+		Exact:      true, // or a session in free text would be stored again, under a structured one's id
 	}, func(text string) (err error) {
 		if value, err = readAnswer(text, it); err == nil && t.session.Answer(it.Name, value, 0) != nil {
 			err = errNotOnOffer

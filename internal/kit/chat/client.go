@@ -106,6 +106,8 @@ type Question struct {
 	WithDigits bool
 	// Alone never has the caller wait for another's call of the same question.
 	Alone bool
+	// Exact never has a cached reply in free text stand for a structured one.
+	Exact bool
 }
 
 // Receipt is what is known of a reply besides its text.
@@ -127,7 +129,7 @@ func (m Model) Ask(ctx context.Context, q Question, read func(text string) error
 		call.Format = responseFormat(q.Fields)
 	}
 	key := call.key()
-	if c.options.Offline && !c.cache.has(m.Endpoint.String(), key) {
+	if c.options.Offline && !q.Exact && !c.cache.has(m.Endpoint.String(), key) {
 		// Nothing can be sent, so a reply that was asked for without a schema is the only one to be had.
 		call.Format = nil
 		key = call.key()
