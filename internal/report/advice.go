@@ -39,12 +39,7 @@ func (r *Report) advise(ctx context.Context) error {
 		Seed: r.request.Seed, Threads: r.request.Threads, HowOnly: true,
 	}
 	add := func(study string, request recommend.Request) {
-		made, err := recommend.Make(ctx, r.lab, request)
-		if err == nil && request.By == "" && made.Telling() != "" {
-			// One answer for everyone would hide that it depends on this factor.
-			request.By = made.Telling()
-			made, err = recommend.Make(ctx, r.lab, request)
-		}
+		made, err := recommend.MakeTelling(ctx, r.lab, request)
 		if err == nil {
 			r.advice = append(r.advice, advice{Advice: made, Parts: made.Parts(), study: study})
 		} else if !errors.Is(err, lab.ErrNoEvents) && !errors.Is(err, selection.ErrNoRatings) {

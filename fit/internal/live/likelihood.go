@@ -2,6 +2,8 @@ package live
 
 import (
 	"math"
+	"slices"
+	"sync"
 
 	"gonum.org/v1/gonum/floats"
 )
@@ -112,11 +114,27 @@ type sampled struct {
 	noise           byNoise
 }
 
+// sampleRoom is reused, since it would otherwise be much of a fit's garbage.
+type sampleRoom struct {
+	owns, slopes, logWeights []float64
+	noises                   []byNoise
+}
+
+var sampleRooms = sync.Pool{New: func() any { return new(sampleRoom) }}
+
+// resize leaves what the slice held before.
+func resize[T any](slice *[]T, length int) []T {
+	*slice = slices.Grow((*slice)[:0], length)[:length]
+	return *slice
+}
+
 func (m *member) sample(filter []filterStep, mean []float64, inverse square, centre []float64, root square) sampled {
 	size := len(mean)
 	set, curve := points(size, m.number), m.curve()
-	owns, slopes := make([]float64, len(set)*size), make([]float64, len(set)*size)
-	logWeights, noises := make([]float64, len(set)), make([]byNoise, len(set))
+	room := sampleRooms.Get().(*sampleRoom)
+	defer sampleRooms.Put(room)
+	owns, slopes := resize(&room.owns, len(set)*size), resize(&room.slopes, len(set)*size)
+	logWeights, noises := resize(&room.logWeights, len(set)), resize(&room.noises, len(set))
 	for k, point := range set {
 		own, slope := owns[k*size:][:size], slopes[k*size:][:size]
 		for j := range own {

@@ -16,6 +16,7 @@ type filterStep struct {
 
 // filter returns a filterStep for each rating. An episode begins with no mood.
 func (n Noise) filter(steps []Step) (filter []filterStep) {
+	filter = make([]filterStep, 0, len(steps))
 	var kept, doubt float64 // doubt is the mood's variance
 	var byKept, byDoubt byNoise
 	errors, drift, keep := n.Error*n.Error, n.Drift*n.Drift, n.Persistence

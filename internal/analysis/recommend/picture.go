@@ -39,17 +39,6 @@ func (a *Advice) Answered(g *Group) bool { return g.Best != nil && (g.Decided ||
 // Columns names those that By could usefully be, the factors first.
 func (a *Advice) Columns() []string { return a.ratings.Splitting() }
 
-// Telling returns the factor that an adaptive study asked about, or else one that changes the answer, if any does.
-func (a *Advice) Telling() string {
-	if a.Adaptive != nil && a.Adaptive.rule.By != "" {
-		return a.Adaptive.rule.By
-	}
-	if len(a.Crossovers) > 0 {
-		return a.Crossovers[0].Factor
-	}
-	return ""
-}
-
 // Outcomes returns those that count, the weightiest first.
 func (g *Group) Outcomes() fit.RatedOutcomes {
 	outcomes := slices.Clone(g.comparison.Outcomes)

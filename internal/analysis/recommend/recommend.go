@@ -104,6 +104,28 @@ func Make(ctx context.Context, l *lab.Lab, request Request) (*Advice, error) {
 	return a, nil
 }
 
+// MakeTelling is Make, but with no By it answers for each level of the factor that an adaptive study asked about, or
+// else of one that changes the answer. One answer for everyone would hide that.
+func MakeTelling(ctx context.Context, l *lab.Lab, request Request) (*Advice, error) {
+	if request.By != "" {
+		return Make(ctx, l, request)
+	}
+	quick := request
+	quick.HowOnly = true
+	a, err := Make(ctx, l, quick)
+	switch {
+	case err != nil:
+		return nil, err
+	case a.Adaptive != nil && a.Adaptive.rule.By != "":
+		request.By = a.Adaptive.rule.By
+	case len(a.Crossovers) > 0:
+		request.By = a.Crossovers[0].Factor
+	case request.HowOnly:
+		return a, nil
+	}
+	return Make(ctx, l, request)
+}
+
 // ErrBy is wrapped by the error for a column that cannot split the ratings.
 var ErrBy = errors.New("by")
 

@@ -7,6 +7,7 @@ import (
 	"io"
 
 	tea "github.com/charmbracelet/bubbletea"
+	"github.com/charmbracelet/x/term"
 
 	"github.com/demur-lab/demur/tui/internal/quietterm"
 )
@@ -31,8 +32,12 @@ type Guarded interface {
 // Run shows the screen until it closes, the user presses ctrl+c, or the context
 // ends. The terminal is left as it was found.
 func Run(ctx context.Context, in io.Reader, out io.Writer, screen Screen, first tea.Cmd) error {
-	// At the default 60 frames a second, waiting for the next could alone take 16 ms.
-	return run(ctx, &host{screen: screen, first: first}, tea.WithInput(in), tea.WithOutput(out), tea.WithFPS(120))
+	program := &host{screen: screen, first: first}
+	if terminal, isFile := out.(term.File); isFile {
+		program.painter = &painter{File: terminal}
+		out = program.painter
+	}
+	return run(ctx, program, tea.WithInput(in), tea.WithOutput(out))
 }
 
 // RunRemote is Run for a terminal at the other end of a connection. Each call of nextSize waits
@@ -65,6 +70,8 @@ type host struct {
 	first  tea.Cmd
 	// resized follows each change of size.
 	resized tea.Cmd
+	// painter is nil where Bubble Tea draws the frames.
+	painter *painter
 	size    Size
 	crash   error
 }
@@ -120,7 +127,15 @@ func (h *host) Update(msg tea.Msg) (model tea.Model, cmd tea.Cmd) {
 	return h, tea.Batch(cmds...)
 }
 
-func (h *host) View() (frame string) {
+func (h *host) View() string {
+	if h.painter == nil || h.size == (Size{}) {
+		return h.frame()
+	}
+	h.painter.show(h.frame(), h.size)
+	return blank
+}
+
+func (h *host) frame() (frame string) {
 	defer func() {
 		if recovered := recover(); recovered != nil {
 			h.crash = Crash(recovered)

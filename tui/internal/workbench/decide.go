@@ -31,21 +31,6 @@ const (
 // A course is drawn from that many episodes, of that many commands on this screen.
 const episodesDrawn, commandsDrawn = 300, 30
 
-// asked is what an answer was worked out from.
-type asked struct {
-	dataset analysis.Dataset
-	usable  int
-	sample  string
-	// by is nil while demur picks the factor.
-	by *string
-}
-
-// sameQuestion reports whether two differ at most in how many people they rest on.
-func (a asked) sameQuestion(other asked) bool {
-	return a.dataset.Study == other.dataset.Study && a.dataset.Made == other.dataset.Made && a.sample == other.sample &&
-		a.by == other.by
-}
-
 // answer is the advice, or why there is none. If howOnly, its simulations are yet to come.
 type answer struct {
 	asked
@@ -72,7 +57,7 @@ type decideTab struct {
 	seen analysis.Dataset
 
 	validated   *lab.Validated
-	validatedOn analysis.Dataset
+	validatedOn asked
 	// unvalidated is why that dataset could not validate a fit.
 	unvalidated error
 }
@@ -91,7 +76,9 @@ func (t *decideTab) question() asked {
 	if t.answer.dataset.Study != t.w.dataset.Study && t.working.dataset.Study != t.w.dataset.Study {
 		t.by, t.price, t.group, t.response, t.showing = nil, nil, 0, 0, ""
 	}
-	return asked{t.w.dataset, t.w.shelf.usable(), fmt.Sprint(t.w.results.sample()), t.by}
+	question := t.w.results.question()
+	question.by = t.by
+	return question
 }
 
 // current returns the answer for the dataset in hand, which may be a few people behind. It is empty until there is one.
@@ -105,8 +92,10 @@ func (t *decideTab) current() *answer {
 // load lets work on the same question finish, so that a stream of participants cannot keep it from ever ending.
 func (t *decideTab) load(howOnly bool) tea.Cmd {
 	w, question := t.w, t.question()
+	// A problem may have gone with no change in the people, as when a blind study is opened.
+	answered := t.answer.asked == question && t.answer.problem == nil && (howOnly || !t.answer.howOnly)
 	switch {
-	case question.dataset.Sessions == 0, t.answer.asked == question && (howOnly || !t.answer.howOnly):
+	case question.dataset.Sessions == 0, answered:
 		return nil
 	case w.tasks["decide"] != nil && t.working.sameQuestion(question):
 		return nil
@@ -122,7 +111,8 @@ func (t *decideTab) load(howOnly bool) tea.Cmd {
 		next.problem = next.work(ctx, w.lab, request)
 		return func() tea.Cmd {
 			t.answer = next
-			if w.current == t || w.current == w.home {
+			failedAsAsked := next.problem != nil && next.asked == t.question()
+			if !failedAsAsked && (w.current == t || w.current == w.home) {
 				return t.load(w.current == w.home)
 			}
 			return nil
@@ -130,23 +120,16 @@ func (t *decideTab) load(howOnly bool) tea.Cmd {
 	})
 }
 
-// work answers for each level of the factor that an adaptive study names, or that changes the answer, unless the user
-// has picked one.
+// work picks the factor to answer by, unless the user has.
 func (a *answer) work(ctx context.Context, l *lab.Lab, request recommend.Request) (err error) {
 	if a.by != nil {
 		request.By = *a.by
+		a.advice, err = recommend.Make(ctx, l, request)
 	} else {
-		quick := request
-		quick.HowOnly = true
-		if a.advice, err = recommend.Make(ctx, l, quick); err != nil {
-			return err
-		}
-		request.By = a.advice.Telling()
+		a.advice, err = recommend.MakeTelling(ctx, l, request)
 	}
-	if a.advice == nil || request.By != "" || !request.HowOnly {
-		if a.advice, err = recommend.Make(ctx, l, request); err != nil {
-			return err
-		}
+	if err != nil {
+		return err
 	}
 	for _, g := range a.advice.Groups {
 		courses := map[sim.Action]run.Course{}

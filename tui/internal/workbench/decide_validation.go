@@ -27,15 +27,15 @@ func (t *decideTab) validate() tea.Cmd {
 }
 
 func (t *decideTab) loadValidation() tea.Cmd {
-	w, dataset := t.w, t.w.dataset
+	w, question := t.w, t.w.results.question()
 	request := lab.ValidateRequest{Sample: w.results.sample(), Seed: 1}
-	return w.load("validation", func(ctx context.Context) (then, error) {
+	return w.loadOnce("validation", question, func(ctx context.Context) (then, error) {
 		validated, err := w.lab.ValidateRanOn(ctx, request)
 		if validated == nil && err == nil {
 			validated, err = w.lab.Validate(ctx, "latest", request)
 		}
 		return do(func() {
-			t.validated, t.validatedOn, t.unvalidated = validated, dataset, err
+			t.validated, t.validatedOn, t.unvalidated = validated, question, err
 			if err != nil {
 				t.validated = nil
 			}
@@ -45,7 +45,7 @@ func (t *decideTab) loadValidation() tea.Cmd {
 
 // verdict is empty until the dataset in hand has validated a fit.
 func (t *decideTab) verdict() string {
-	if t.validated == nil || t.validatedOn != t.w.dataset {
+	if t.validated == nil || t.validatedOn != t.w.results.question() {
 		return ""
 	}
 	return analysis.ValidationVerdict(t.validated)[0]
@@ -55,7 +55,7 @@ func (t *decideTab) validation() theme.Draw {
 	const title = "The earlier fit, on these people"
 	w, th := t.w, t.w.theme
 	switch {
-	case t.verdict() == "" && t.unvalidated != nil && t.validatedOn == w.dataset:
+	case t.verdict() == "" && t.unvalidated != nil && t.validatedOn == w.results.question():
 		return w.notice(title, words.Capital(t.unvalidated.Error())+".")
 	case t.verdict() == "":
 		return w.notice(title, "Testing its predictions…")

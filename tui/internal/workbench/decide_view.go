@@ -224,21 +224,17 @@ func (t *decideTab) course(g *recommend.Group) theme.Draw {
 		return t.w.notice("Over an episode", t.unsimulated())
 	}
 	lead := s.Params.Lead()
-	plot := chart.Plot{X: chart.Range{Whole: true, Label: "commands"}}
+	var lines []chart.Series
 	for i, r := range slices.Backward(g.Responses) {
 		if c, drawn := courses[r.Response]; drawn {
-			line := chart.Series{Name: shortName(r.Response), Y: c.Mean, Paint: th.Line(i)}
-			if i == t.response {
-				line.Low, line.High = c.Low, c.High
-			}
-			plot.Series = append(plot.Series, line)
+			lines = append(lines, courseLine(shortName(r.Response), c, th.Line(i), i == t.response))
 		}
 	}
-	title := "Simulated " + lead.Name
+	title := lead.Name
 	if lead.Process != nil && lead.Process.Rise.Source == sim.FromPrior {
 		title += ", at assumed rates"
 	}
-	return th.Pane(title, "░ 8 in 10 people", th.Plot(plot))
+	return t.w.coursePane(title, chart.Range{}, lines...)
 }
 
 func (t *decideTab) when(g *recommend.Group) theme.Draw {

@@ -57,7 +57,7 @@ func (t *designTab) open() tea.Cmd {
 	if t.checked == e.study.Hash() {
 		return nil
 	}
-	return w.load("design", func(ctx context.Context) (then, error) {
+	return w.loadOnce("design", e.study.Hash(), func(ctx context.Context) (then, error) {
 		var warnings []string
 		err := w.lab.CheckFiles(ctx, e.study)
 		if err == nil {

@@ -91,6 +91,7 @@ func (w *Screen) edit() tea.Cmd {
 	w.current, w.design.showing = w.design, viewDesign
 	// The path starts with a dot, so that no name of a folder is taken for an option.
 	command := exec.Command(editor[0], append(editor[1:], "."+string(filepath.Separator)+e.file)...)
+	command.Stdout = os.Stdout // the workbench's own output would reach the editor as a pipe
 	return tea.ExecProcess(command, func(err error) tea.Msg {
 		return then(func() tea.Cmd {
 			if err != nil {

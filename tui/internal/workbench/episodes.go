@@ -199,11 +199,15 @@ func (t *episodesTab) moveTo(place int) tea.Cmd {
 }
 
 func (t *episodesTab) loadPreview() tea.Cmd {
-	if t.inHand() == nil || t.inHand().ID == t.shown.id {
+	if t.inHand() == nil {
 		return nil
 	}
 	id := t.inHand().ID
-	return t.w.load("episode", func(ctx context.Context) (then, error) {
+	if id == t.shown.id {
+		t.w.drop("episode") // it would show the one that the cursor has left
+		return nil
+	}
+	return t.w.loadOnce("episode", id, func(ctx context.Context) (then, error) {
 		var explained *episode.Episode
 		trace, err := t.w.lab.Trace(ctx, fmt.Sprint(id))
 		if err == nil {

@@ -29,7 +29,7 @@ func (t *fitTab) loadPeople() tea.Cmd {
 		return nil
 	}
 	fit := *stored
-	return w.load("fit people", func(ctx context.Context) (then, error) {
+	return w.loadOnce("fit people", fit.ID, func(ctx context.Context) (then, error) {
 		people := fitPeople{fit: fit.ID, outcomes: map[string]*analysis.Likeness{}}
 		trajectories, err := w.lab.TrajectoriesBehind(ctx, fit, w.seed)
 		for _, o := range fit.Params.Shown() {

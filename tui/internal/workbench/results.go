@@ -30,6 +30,8 @@ type resultsTab struct {
 	item, by string
 	scroll   int
 	filter   filter
+	// counted is what the results are of, or will be once they are loaded.
+	counted asked
 	// findings are the planned tests in sentences, of what was tested.
 	findings []string
 	tested   asked
@@ -40,45 +42,80 @@ func (t *resultsTab) title() string { return "Results" }
 func (t *resultsTab) open() tea.Cmd {
 	w := t.w
 	if of := (analysis.Dataset{Study: w.dataset.Study, Made: w.dataset.Made}); t.filter.of != of {
-		*t = resultsTab{w: w, filter: filter{of: of}, item: t.item}
+		*t = resultsTab{w: w, filter: filter{of: of}, item: t.item, empty: "Counting the ratings…"}
 	}
-	t.empty = "Counting the ratings…"
 	if w.dataset.Sessions == 0 {
-		t.empty = w.noRatings()
+		t.results, t.findings, t.counted, t.tested, t.empty = nil, nil, asked{}, asked{}, w.noRatings()
 		return nil
 	}
-	sample := t.sample()
-	return tea.Batch(t.loadFindings(), w.load("results", func(ctx context.Context) (then, error) {
+	return tea.Batch(t.loadFindings(), t.loadResults())
+}
+
+// question is about the dataset in hand, through the filter.
+func (t *resultsTab) question() asked {
+	question := t.w.shelf.asked()
+	question.sample = fmt.Sprint(t.sample())
+	return question
+}
+
+// loadResults lets a count of the same sample finish, so that a stream of participants cannot keep it from ending.
+func (t *resultsTab) loadResults() tea.Cmd {
+	w, question, sample := t.w, t.question(), t.sample()
+	// A filter may let in unfinished sessions, whose new answers the shelf does not follow.
+	upToDate := t.counted == question && len(t.filter.chosen) == 0
+	if upToDate || w.tasks["results"] != nil && t.counted.sameQuestion(question) {
+		return nil
+	}
+	t.counted, t.empty = question, "Counting the ratings…"
+	return w.load("results", func(ctx context.Context) (then, error) {
 		results, err := analysis.ResultsOf(ctx, w.lab, sample, analysis.ResultsOptions{})
+		breakdowns := map[string][]*analysis.Breakdown{}
 		if errors.Is(err, selection.ErrNoRatings) {
 			err = fmt.Errorf("no session here is usable yet: %d unfinished, %d excluded. Press / to count them all "+
 				"the same", results.Unfinished, results.Excluded)
-		}
-		if err != nil {
-			return do(func() { t.results, t.empty = nil, words.Capital(err.Error())+"." }), ctx.Err()
-		}
-		breakdowns := map[string][]*analysis.Breakdown{}
-		for _, o := range results.Outcomes {
-			breakdowns[o.Name] = append(breakdowns[o.Name], o.Breakdowns()...)
-		}
-		return do(func() {
-			t.results, t.breakdowns = results, breakdowns
-			t.empty = "No item with a known range was answered. `demur results --outcome COL` takes any numeric column."
-			t.filter.offer(results.Facets)
-			if len(t.filter.chosen) > 0 {
-				t.empty = "No rating passes this filter. Press / to change it."
+		} else if err == nil {
+			for _, o := range results.Outcomes {
+				breakdowns[o.Name] = append(breakdowns[o.Name], o.Breakdowns()...)
 			}
-			if items := t.items(); !slices.Contains(items, t.item) && len(items) > 0 {
-				t.item, t.breakdown = items[max(0, slices.Index(items, "trust"))], 0
+		}
+		return func() tea.Cmd {
+			if t.counted != question {
+				return nil
+			} else if err != nil {
+				t.results, t.counted, t.empty = nil, asked{}, words.Capital(err.Error())+"."
+			} else {
+				t.show(results, breakdowns)
 			}
-			t.addAsked()
-		}), nil
-	}))
+			return t.catchUp(question)
+		}, ctx.Err()
+	})
+}
+
+// catchUp starts again if people have come or gone since the question was asked.
+func (t *resultsTab) catchUp(question asked) tea.Cmd {
+	now := t.w.shelf.asked()
+	if t.w.current == t && (now.dataset != question.dataset || now.usable != question.usable) {
+		return t.open()
+	}
+	return nil
+}
+
+func (t *resultsTab) show(results *analysis.Results, breakdowns map[string][]*analysis.Breakdown) {
+	t.results, t.breakdowns = results, breakdowns
+	t.empty = "No item with a known range was answered. `demur results --outcome COL` takes any numeric column."
+	t.filter.offer(results.Facets)
+	if len(t.filter.chosen) > 0 {
+		t.empty = "No rating passes this filter. Press / to change it."
+	}
+	if items := t.items(); !slices.Contains(items, t.item) && len(items) > 0 {
+		t.item, t.breakdown = items[max(0, slices.Index(items, "trust"))], 0
+	}
+	t.addAsked()
 }
 
 // loadFindings runs the planned tests, on the whole dataset whatever the filter.
 func (t *resultsTab) loadFindings() tea.Cmd {
-	w, question := t.w, asked{dataset: t.w.dataset, usable: t.w.shelf.usable()}
+	w, question := t.w, t.w.shelf.asked()
 	if s := w.inHand().study; s == nil || len(s.File().Analyses) == 0 || t.tested == question ||
 		w.tasks["findings"] != nil && t.tested.sameQuestion(question) {
 		return nil
@@ -93,11 +130,13 @@ func (t *resultsTab) loadFindings() tea.Cmd {
 		if err != nil {
 			findings = []string{words.Capital(err.Error()) + "."}
 		}
-		return do(func() {
-			if t.tested == question {
-				t.findings = findings
+		return func() tea.Cmd {
+			if t.tested != question {
+				return nil
 			}
-		}), ctx.Err()
+			t.findings = findings
+			return t.catchUp(question)
+		}, ctx.Err()
 	})
 }
 

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"hash/fnv"
 	"os"
 	"path/filepath"
 	"slices"
@@ -43,6 +44,7 @@ type detail struct {
 	version lab.VersionStatus
 	// people counts the study's participants, and sessions those of the dataset in hand.
 	people, sessions *analysis.StudyStatus
+	usable           uint64 // a hash of the usable ones among sessions
 }
 
 // shelf is what the folder and the store hold. Background work makes a new one from the last.
@@ -161,15 +163,36 @@ func (w *Screen) follow(pause time.Duration) tea.Cmd {
 
 func (s *shelf) differs(other *shelf) bool {
 	return s.chosen != other.chosen || s.detail.hash != other.detail.hash || len(s.fits) != len(other.fits) ||
-		s.dataset() != other.dataset() || s.usable() != other.usable()
+		s.asked() != other.asked()
 }
 
-// usable counts the sessions that analyses of the dataset rest on, as far as is known.
-func (s *shelf) usable() int {
-	if s.detail.sessions == nil {
-		return s.dataset().Sessions
+// asked is what a result was worked out from.
+type asked struct {
+	dataset analysis.Dataset
+	// usable changes whenever the set of usable sessions does, even if their number stays the same.
+	usable uint64
+	sample string
+	// by is nil while demur picks the factor.
+	by *string
+}
+
+// asked is a question about the whole dataset in hand.
+func (s *shelf) asked() asked { return asked{dataset: s.dataset(), usable: s.detail.usable} }
+
+// sameQuestion reports whether two differ at most in the people that they rest on.
+func (a asked) sameQuestion(other asked) bool {
+	return a.dataset.Study == other.dataset.Study && a.dataset.Made == other.dataset.Made && a.sample == other.sample &&
+		a.by == other.by
+}
+
+func hashOfUsable(status *analysis.StudyStatus) uint64 {
+	hash := fnv.New64()
+	for i := range status.People {
+		if status.People[i].Usable() {
+			fmt.Fprintln(hash, status.People[i].Session)
+		}
 	}
-	return s.detail.sessions.Usable
+	return hash.Sum64()
 }
 
 func stampOf(paths ...string) (stamp string) {
@@ -260,6 +283,9 @@ func (s *shelf) readDetail(ctx context.Context, l *lab.Lab, of *study.Study) (er
 	d.sessions = d.people
 	if made := s.dataset().Made; made != "" && err == nil {
 		d.sessions, err = analysis.StatusOf(ctx, l, of, d.design, []study.Source{made})
+	}
+	if err == nil {
+		d.usable = hashOfUsable(d.sessions)
 	}
 	return err
 }

@@ -181,15 +181,11 @@ func (b *leaderboard) courses() theme.Draw {
 		rival = b.standings[1]
 	}
 	const longest = 30
-	title := "Simulated " + lead.Name
+	title := lead.Name
 	if robot := b.t.trained[inHand.Policy]; robot != nil {
 		title += " · " + robots.Describe(robot.Config())
 	}
-	return th.Pane(title, "░ 8 in 10 people", th.Plot(chart.Plot{
-		X: chart.Range{Whole: true, Label: "commands"}, Y: chart.Range{Low: lead.Range().Low, High: lead.Range().High},
-		Series: []chart.Series{{Name: robotName(rival.Policy, longest), Y: rival.Course.Mean, Paint: th.Line(1)}, {
-			Name: robotName(inHand.Policy, longest), Y: inHand.Course.Mean, Low: inHand.Course.Low,
-			High: inHand.Course.High, Paint: th.Line(0),
-		}},
-	}))
+	return b.t.w.coursePane(title, chart.Range{Low: lead.Range().Low, High: lead.Range().High},
+		courseLine(robotName(rival.Policy, longest), rival.Course, th.Line(1), false),
+		courseLine(robotName(inHand.Policy, longest), inHand.Course, th.Line(0), true))
 }

@@ -91,12 +91,10 @@ func (v *setsView) view(width, height int) []string {
 	th, title := v.t.w.theme, robotName(v.asked.Policy, width/2)+", with the same luck"
 	course := v.t.w.notice("Over an episode", "Simulating…")
 	if at := v.cursor(); at >= 0 && at < len(v.courses) {
-		c, lead := v.courses[at], v.sets[at].Lead()
-		course = th.Pane("Simulated "+lead.Name+" under "+v.sets[at].Name, "░ 8 in 10 people", th.Plot(chart.Plot{
-			X:      chart.Range{Whole: true, Label: "commands"},
-			Y:      chart.Range{Low: lead.Range().Low, High: lead.Range().High},
-			Series: []chart.Series{{Y: c.Mean, Low: c.Low, High: c.High, Paint: th.Line(0)}},
-		}))
+		lead := v.sets[at].Lead()
+		scale := chart.Range{Low: lead.Range().Low, High: lead.Range().High}
+		course = v.t.w.coursePane(lead.Name+" under "+v.sets[at].Name, scale,
+			courseLine("", v.courses[at], th.Line(0), true))
 	}
 	return theme.Stack(theme.Fixed(min(len(v.sets)+3, height*2/3), th.Pane(title, "", v.table)),
 		theme.Growing(1, course))(width, height)

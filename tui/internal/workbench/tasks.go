@@ -19,6 +19,8 @@ type then func() tea.Cmd
 // task is work in the background.
 type task struct {
 	name, label string
+	// subject is what the work is about, if loadOnce started it.
+	subject     any
 	cancel      context.CancelFunc
 	done, total atomic.Int64
 }
@@ -34,9 +36,7 @@ const jobTask = "job"
 
 // load reads in the background. A newer load of the same name replaces it.
 func (w *Screen) load(name string, read func(context.Context) (then, error)) tea.Cmd {
-	if earlier := w.tasks[name]; earlier != nil {
-		earlier.cancel()
-	}
+	w.drop(name)
 	ctx, cancel := context.WithCancel(w.ctx)
 	t := &task{name: name, cancel: cancel}
 	w.tasks[name] = t
@@ -52,6 +52,23 @@ func (w *Screen) load(name string, read func(context.Context) (then, error)) tea
 			end.then, end.err = read(ctx)
 		})
 		return end
+	}
+}
+
+// loadOnce is load, but lets one on the same subject go on. The subject must be comparable.
+func (w *Screen) loadOnce(name string, subject any, read func(context.Context) (then, error)) tea.Cmd {
+	if earlier := w.tasks[name]; earlier != nil && earlier.subject == subject {
+		return nil
+	}
+	cmd := w.load(name, read)
+	w.tasks[name].subject = subject
+	return cmd
+}
+
+func (w *Screen) drop(name string) {
+	if t := w.tasks[name]; t != nil {
+		t.cancel()
+		delete(w.tasks, name)
 	}
 }
 
