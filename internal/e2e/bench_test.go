@@ -64,8 +64,7 @@ func BenchmarkWorkbenchKeys(b *testing.B) {
 			for b.Loop() {
 				for i, name := range []string{"Home", "Design", "Collect", "Results", "Fit", "Decide", "Episodes"} {
 					time.Sleep(50*time.Millisecond + rand.N(time.Second/60))
-					term.press(fmt.Sprint(i + 1))
-					times = append(times, term.see("["+name+"]").drawn.Sub(term.sentAt))
+					times = append(times, term.press(fmt.Sprint(i+1)).timeTo("["+name+"]"))
 				}
 			}
 			term.see("Fitting")

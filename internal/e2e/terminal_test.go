@@ -86,6 +86,8 @@ type terminal struct {
 	sent     []byte // by the program, since it started
 	shown    int    // how much of that the emulator has had
 	latest   frame
+	// sinceKeys holds the first frames after keys were last sent.
+	sinceKeys []frame
 }
 
 // open starts the program in a window of 80x24.
@@ -159,6 +161,10 @@ func (term *terminal) receive(piece []byte, at time.Time) {
 	n, _ := term.emulator.Write(unshown[:ends[len(ends)-1][1]]) // fails only once closed
 	term.shown += n
 	term.latest = frame{term.emulator.String(), term.emulator.Height(), at}
+	const framesKept = 100
+	if len(term.sinceKeys) < framesKept {
+		term.sinceKeys = append(term.sinceKeys, term.latest)
+	}
 	select {
 	case term.redrawn <- struct{}{}:
 	default:
@@ -195,6 +201,9 @@ func (term *terminal) press(keys string) *terminal {
 // hammer sends keys with no pause for reading.
 func (term *terminal) hammer(keys string) *terminal {
 	term.t.Helper()
+	term.mu.Lock()
+	term.sinceKeys = nil
+	term.mu.Unlock()
 	term.sentAt = time.Now()
 	_, err := term.pty.WriteString(keys)
 	must(term.t, err)
@@ -252,6 +261,18 @@ func (term *terminal) await(what string, arrived func(frame) bool) frame {
 func (term *terminal) see(phrases ...string) frame {
 	term.t.Helper()
 	return term.await(fmt.Sprintf("%q", phrases), func(f frame) bool { return f.shows(phrases...) })
+}
+
+// timeTo waits for the phrase, and returns the time from the last keys to the first frame that showed it.
+func (term *terminal) timeTo(phrase string) time.Duration {
+	term.t.Helper()
+	shown := term.see(phrase)
+	term.mu.Lock()
+	defer term.mu.Unlock()
+	if first := slices.IndexFunc(term.sinceKeys, func(f frame) bool { return f.shows(phrase) }); first >= 0 {
+		shown = term.sinceKeys[first]
+	}
+	return shown.drawn.Sub(term.sentAt)
 }
 
 // seeAgain waits until the screen is just as it was.

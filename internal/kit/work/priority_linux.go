@@ -4,8 +4,8 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// niceness gives a thread a third of the usual share. Much less would starve the work beside another busy program.
-const niceness = 5
+// niceness gives a thread a tenth of the usual share. Much less would starve the work beside another busy program.
+const niceness = 10
 
 // lowerPriority acts on the calling thread alone. Where it is refused, the work only competes as an equal.
 func lowerPriority() {
