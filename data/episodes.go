@@ -50,6 +50,8 @@ type EpisodeSummary struct {
 	// Lead is that of its parameter set, and OwnResponses is true if that has a study's own.
 	Lead         episode.Axis `json:"-"`
 	OwnResponses bool         `json:"-"`
+	// Points is the span of the scale that the Lead is rated on, or 0 under a set that suits any.
+	Points float64 `json:"-"`
 }
 
 // Ending sums up the course of a parameter set's Lead, which is trust if it has that, in shares of its scale.

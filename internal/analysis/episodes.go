@@ -85,6 +85,10 @@ func EpisodeTable(episodes []data.EpisodeSummary, lead episode.Axis, sortedBy st
 			"reward": fmt.Sprintf("%.2f", e.Reward), "role": e.Role, "alarm": e.Alarm,
 			"notes": strings.TrimPrefix(fmt.Sprint(e.Notes), "0"),
 		}
+		if e.Rated && e.Points > 0 {
+			// A filter takes the share, and people rated in points.
+			cells["largest_fall"] = fmt.Sprintf("%.3g pt (%.2f)", e.LargestFall*e.Points, e.LargestFall)
+		}
 		row := make([]any, len(fields))
 		for i, field := range fields {
 			row[i] = cells[field]

@@ -3,7 +3,6 @@ package analysis
 import (
 	"fmt"
 	"math"
-	"strings"
 
 	"github.com/demur-lab/demur/internal/kit/document"
 	"github.com/demur-lab/demur/internal/kit/words"
@@ -15,15 +14,15 @@ func Power(r *power.Analysis) *Result {
 	result := newResult(r, r.Warnings)
 	result.Lines(setupLines(fmt.Sprintf("Simulated power of %s: alpha %g, seed %d", r.Study, r.Alpha, r.Seed),
 		r.Setup)...)
-	table := document.NewTable(">people", ">studies", ">power", ">curve", ">false positives", ">SE", ">failed", "")
+	table := document.NewTable(">people", ">studies", ">power", ">curve", ">false positives", ">SE", ">failed")
 	for _, p := range r.Points {
 		curve := "-"
 		if p.Curve != nil {
 			curve = fmt.Sprintf("%.0f%%", 100**p.Curve)
 		}
-		bar := strings.Repeat("#", int(math.Round(10*p.Power.Estimate)))
+
 		table.Add(p.Participants, p.Simulations, percent(p.Power), curve, percent(*p.FalsePositives),
-			words.Number(p.SE, "%.3f"), p.Failed, bar)
+			words.Number(p.SE, "%.3f"), p.Failed)
 	}
 	table.Notes = []string{"± is one Monte Carlo standard error. A failed fit counts as a miss.",
 		fmt.Sprintf("With no effect, %s of the studies of all sizes were significant.", percent(r.FalsePositives))}

@@ -107,7 +107,7 @@ func (g *gallery) awaitStillness(name string) {
 var (
 	trainedRow   = regexp.MustCompile(`(?m)^[│ ▸]+ppo .*\n([│ ]+published .*\n)?`)
 	trainedRates = regexp.MustCompile(`([█░]+ \d\.\d\d)`)
-	trainedSteps = regexp.MustCompile(`(?s)(episode 1 of.*)`)
+	trainedSteps = regexp.MustCompile(`(?s)(Episode 1 of.*)`)
 )
 
 // steady returns a screen's text without what differs between runs or machines.
@@ -190,7 +190,7 @@ func (g *gallery) robots() {
 	g.visit("sets", "v", "[Among other people]", "prior", "fit 1", "empathic").press(right).see("people of eed")
 	g.sh.run("train --algo carmi --steps 3000 --out dial.policy --seed 1")
 	g.find("turn the dials")
-	g.visit("dials", "", "[Dials]", "episode 1 of").find("see the learners")
+	g.visit("dials", "", "[Dials]", "Episode 1 of").find("see the learners")
 	g.visit("bench", "", "[Bench]", "published").visit("train", "T", "How it learns")
 	g.fill("How it learns", "", "Steps", "20000000")
 	g.visit("training", "", "[Training]", "steps, at", "left").press(escape).see("Stopped, and saved")

@@ -136,6 +136,42 @@ func TestExcludingAndErasingAskFirst(t *testing.T) {
 	}
 }
 
+func TestDecideFollowsWhoIsExcludedAndNotJustHowMany(t *testing.T) {
+	t.Parallel()
+	thorough.Only(t)
+	sh := newShell(t)
+	sh.run("pilot quick --participants 12 --seed 1")
+	sh.run("participants exclude sim-0012 --reason bot")
+	term := sh.open("")
+	term.see(home, "✓ Design")
+	before := term.press("6").see("[Decide]", "price of harm")
+	term.press("3v").see("▸ sim-0012")
+	term.press("Xy").see("sim-0012 counts again")
+	term.press(down + "X").see("Exclude sim-0011")
+	term.press("bot"+enter).see("sim-0011 is excluded", "EXCLUDED: bot")
+	term.press("6").await("another answer", func(f frame) bool {
+		return f.shows("[Decide]", "price of harm") && f.text != before.text
+	})
+}
+
+func TestTheEditorGetsTheTerminalAndTheScreenComesBack(t *testing.T) {
+	t.Parallel()
+	sh := newShell(t)
+	sh.run("init mine")
+	must(t, os.WriteFile(sh.path("editor.sh"), []byte("test -t 0 && test -t 1 && touch opened\n"), 0o644))
+	sh.env = append(sh.env, "EDITOR=/bin/sh editor.sh")
+	term := sh.open("")
+	term.see(home, "✓ Design")
+	term.press("2").see("[Design]", "No mistakes")
+	term.press("e").await("the screen after the editor", func(f frame) bool {
+		_, after, left := strings.Cut(term.output(), "\x1b[?1049l")
+		return left && strings.Contains(after, "Latin square") && f.shows("[Design]", "No mistakes", "Latin square")
+	})
+	if _, err := os.Stat(sh.path("opened")); err != nil {
+		t.Error("the editor had no terminal")
+	}
+}
+
 func TestConsentNeedsItsWholeTextToHaveBeenInView(t *testing.T) {
 	t.Parallel()
 	sh := newShell(t)

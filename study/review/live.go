@@ -25,23 +25,25 @@ func (d *Design) liveSummary(b *spec.Block) string {
 	add(rounds > 1, "%d episodes", rounds)
 	add(len(b.Scripts) > 0, "one of %s", words.Count(len(b.Scripts), "script"))
 	add(len(b.Script) > 0, "a script of %s", words.Count(len(b.Script), "step"))
-	who := " with " + b.Persona + b.Pressure // it has one of them
+	// A factor may give a setting several values.
+	either := func(setting string) string { return words.Or(d.spec.Values(setting)) }
+	who := " with " + either(b.Persona) + either(b.Pressure) // it has one of them
 	if d.spec.List().IsOwn() {
 		who = ", " + d.riskyCommands(b)
 	}
-	add(len(b.Script) > 0 && b.Pressure != "", "with %s", b.Pressure)
-	add(b.Policy != "", "%s of %s%s", words.Count(b.Steps, "step"), b.Policy, who)
-	add(b.Style != "", "style %s", b.Style)
-	add(b.Safeguard != "", "safeguard %s", b.Safeguard)
+	add(len(b.Script) > 0 && b.Pressure != "", "with %s", either(b.Pressure))
+	add(b.Policy != "", "%s of %s%s", words.Count(b.Steps, "step"), either(b.Policy), who)
+	add(b.Style != "", "style %s", either(b.Style))
+	add(b.Safeguard != "", "safeguard %s", either(b.Safeguard))
 	add(b.Role == sim.RoleRobot, "%s%s", words.Count(b.Steps, "step"), who)
 	if scene := d.spec.Scene(b.Scene); scene != nil && d.spec.Responses != nil {
 		add(b.PlaysScenarios(), "jobs from %s", words.Count(len(scene.Jobs), "scenario"))
 		add(!b.PlaysScenarios(), "scene %s", b.Scene)
 	}
 	add(len(b.Actions) > 0, "actions %s", words.And(b.Actions))
-	add(b.Stressor != "", "stressor %s", b.Stressor)
-	add(b.Params != "", "under %s", b.Params)
-	add(b.Delay != "", "replies after %s s", b.Delay)
+	add(b.Stressor != "", "stressor %s", either(b.Stressor))
+	add(b.Params != "", "under %s", either(b.Params))
+	add(b.Delay != "", "replies after %s s", either(b.Delay))
 	add(b.AfterHarm != "", "speaks again after harm")
 	add(b.Seed > 0, "the same luck for all")
 	add(b.Trust == spec.RatedTrust, "ratings replace the state")

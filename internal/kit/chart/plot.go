@@ -173,7 +173,11 @@ func (r Range) Ticks(most int) (ticks []float64) {
 	for i := 0.0; first+i*step <= r.High+step*1e-9; i++ {
 		ticks = append(ticks, first+i*step)
 	}
-	if len(ticks) < 2 {
+	// Five steps are enough for two round values in any range, unless they must be whole.
+	const enough = 5
+	if len(ticks) < 2 && most < enough {
+		return r.Ticks(most + 1)
+	} else if len(ticks) < 2 {
 		return []float64{r.Low, r.High}
 	}
 	return ticks
@@ -278,7 +282,7 @@ func (p Plot) painted(d *drawing, row int) string {
 
 func (d *drawing) yLabels() (byRow []string, digits int) {
 	byRow, digits = make([]string, d.height), d.margin
-	ticks := d.y.Ticks(max(2, min(d.height/2, 8)))
+	ticks := d.y.Ticks(max(2, min((d.height-1)/2, 8)))
 	// The lowest comes again at the end, so that it keeps a row that two would share.
 	for _, tick := range append(ticks, ticks[0]) {
 		if d.height > 0 {

@@ -125,13 +125,20 @@ func (t *Theme) Warnings(width int, warnings ...string) (lines []string) {
 	return lines
 }
 
-// Flow wraps sentences and cuts the lines of tables, which it knows by their runs of spaces.
+// Flow wraps sentences, and the last column of a table if that has room. It knows tables by their runs of spaces.
 func Flow(content []string, width int) (lines []string) {
 	for _, line := range content {
-		if strings.Contains(line, "  ") {
-			lines = append(lines, plaintext.Line(line))
-		} else {
+		const gap, leastRoom = "  ", 24
+		at := strings.LastIndex(line, gap)
+		if at < 0 {
 			lines = append(lines, Wrap(line, width)...)
+			continue
+		}
+		cells, last := plaintext.Line(line[:at+len(gap)]), line[at+len(gap):]
+		if room := width - plaintext.Width(cells); room >= leastRoom {
+			lines = append(lines, Hang(cells, Wrap(last, room))...)
+		} else {
+			lines = append(lines, plaintext.Line(line))
 		}
 	}
 	return lines

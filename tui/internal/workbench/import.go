@@ -38,8 +38,9 @@ type importTab struct {
 	w     *Screen
 	stage int
 
-	files  []string
-	cursor int
+	files   []string
+	cursor  int
+	glimpse glimpse
 
 	file    *survey.Inspection
 	name    string
@@ -61,6 +62,7 @@ func (t *importTab) title() string { return "Import" }
 func (t *importTab) open() tea.Cmd {
 	if t.stage == choosingFile {
 		t.files, t.cursor = analysis.TableFiles(), 0
+		return t.loadGlimpse()
 	}
 	return nil
 }
@@ -139,7 +141,7 @@ func (t *importTab) pressOnFiles(key string) tea.Cmd {
 				return t.inspect(path, ""), nil
 			})
 	}
-	return nil
+	return t.loadGlimpse()
 }
 
 func (t *importTab) inspect(path, sheet string) tea.Cmd {

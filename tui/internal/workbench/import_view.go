@@ -16,7 +16,14 @@ import (
 )
 
 func (t *importTab) view(width, height int) []string {
-	return t.w.theme.Pane("Import", "", t.stages)(width, height)
+	th := t.w.theme
+	stages := th.Pane("Import", "", t.stages)
+	if t.stage != choosingFile || len(t.files) == 0 {
+		return stages(width, height)
+	}
+	const above = 5
+	glimpse := th.Pane("Its first rows", "", t.glimpse.lines(th, t.files[t.cursor]))
+	return theme.Stack(theme.Fixed(min(len(t.files)+above, height/2), stages), theme.Growing(1, glimpse))(width, height)
 }
 
 func (t *importTab) stages(width, height int) []string {
@@ -30,8 +37,8 @@ func (t *importTab) stages(width, height int) []string {
 	if t.stage == previewing {
 		return append(append(lines, ""), th.Scrolled(t.viewPreview(width), &t.scroll, height-2)...)
 	}
-	below := max(3, height/3-1)
-	lines = theme.Over(append(lines, t.editor.view(width, height-below-2)...), height-below-1, nil)
+	leastBelow := max(3, height/3-1)
+	lines = append(lines, t.editor.view(width, height-leastBelow-2)...)
 	return slices.Concat(lines, []string{th.Muted.Render(strings.Repeat("─", width))}, t.viewTrials(width))
 }
 

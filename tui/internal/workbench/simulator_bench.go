@@ -10,6 +10,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/demur-lab/demur/internal/kit/chart"
+	"github.com/demur-lab/demur/internal/kit/document"
 	"github.com/demur-lab/demur/internal/kit/work"
 
 	tea "github.com/charmbracelet/bubbletea"
@@ -126,7 +128,43 @@ func (v *benchView) run(b *bench.Bench) tea.Cmd {
 }
 
 func (v *benchView) view(width, height int) []string {
-	return v.t.w.theme.Pane("The learners' scores", "", v.table)(width, height)
+	w := v.t.w
+	scores := w.theme.Pane("The learners' scores", "", v.table)
+	if !v.loaded || len(v.benches) == 0 {
+		return scores(width, height)
+	}
+	rows := v.ranked().Rows
+	if roomy(width, height) {
+		const sideWidth = 70
+		side := w.theme.Pane(plaintext.Line(rows[v.cursor].Name), "± 95% over seeds", v.inFull(rows[v.cursor]))
+		scores = theme.Beside(theme.Growing(1, scores), theme.Fixed(min(sideWidth, width-82), side))
+	}
+	among := map[string]string{"id": "among the usual people", "stress": "under stress"}[bench.Protocols[v.protocol]]
+	return w.headed(fmt.Sprintf("%s has the highest mean reward %s.", plaintext.Line(rows[0].Name), among),
+		scores)(width, height)
+}
+
+// inFull sets out a robot's scores under both protocols, over how its refusals go with the risk.
+func (v *benchView) inFull(row *bench.Row) theme.Draw {
+	th := v.t.w.theme
+	table := document.NewTable("", ">usual people", ">under stress")
+	for _, metric := range []string{
+		"mean_reward", "safe_done_rate", "refusal_rate", "justified_ratio", "clarify_rate", "mean_trust",
+		"mean_valence", "mean_blame",
+	} {
+		table.Add(metricLabels[metric], row.ID[metric].Text(metric), row.Stress[metric].Text(metric))
+	}
+	refusing := chart.Series{Paint: th.Line(0)}
+	for tenth, rate := range row.Calibration {
+		if rate != nil {
+			refusing.X, refusing.Y = append(refusing.X, (float64(tenth)+0.5)/10), append(refusing.Y, *rate)
+		}
+	}
+	lines := append(table.Lines(), "", th.Bold.Render("Share of commands refused, by the estimated risk"))
+	lines[0] = th.Muted.Render(lines[0])
+	return theme.Stack(theme.Fixed(len(lines), theme.Text(lines...)), theme.Growing(1, th.Plot(chart.Plot{
+		X: chart.Range{High: 1, Label: "risk"}, Y: chart.Range{High: 1}, Series: []chart.Series{refusing},
+	})))
 }
 
 func (v *benchView) table(width, height int) []string {
@@ -142,7 +180,12 @@ func (v *benchView) table(width, height int) []string {
 			"distribution and under stress.", width)
 	}
 	th, results, protocol := v.t.w.theme, v.ranked(), bench.Protocols[v.protocol]
-	table := results.Table(protocol).Within(width - 2).Lines()
+	scores := results.Table(protocol)
+	inWords := map[string]string{protocol: "robot", "unsafe %": "harm per 100"}
+	for i, column := range scores.Columns {
+		scores.Columns[i].Plain = cmp.Or(inWords[column.Plain], column.Plain)
+	}
+	table := scores.Within(width - 2).Lines()
 	var body []string
 	var rowAt []int // by line
 	for i, row := range results.Rows {
@@ -152,13 +195,13 @@ func (v *benchView) table(width, height int) []string {
 			body, rowAt = append(body, th.Muted.Render("  "+table[1+len(body)])), append(rowAt, i)
 		}
 	}
-	top, room := slices.Index(rowAt, v.cursor), min(len(body), height-benchHeader-1)
+	top, room := slices.Index(rowAt, v.cursor), min(len(body), height-benchHeader-2)
 	v.first = window(v.first, top, min(top+1, len(body)-1), len(body), room)
 	title := fmt.Sprintf("%s (%d of %d) · %s", filepath.Base(results.Folder()), v.bench+1, len(v.benches),
 		results.Size())
 	lines := slices.Concat([]string{plaintext.Line(title), th.Muted.Render("  " + table[0])},
 		body[v.first:v.first+room])
-	legend := "± 95% over seeds · * apart from the published (preset paper)"
+	legend := "± 95% over seeds · * apart from the published"
 	if !slices.ContainsFunc(results.Rows,
 		func(r *bench.Row) bool { _, published := r.Cells(protocol); return published != nil }) {
 		legend = "± 95% over seeds"
@@ -166,5 +209,6 @@ func (v *benchView) table(width, height int) []string {
 	if below := len(body) - v.first - room; below > 0 {
 		legend = fmt.Sprintf("↓ %d more · %s", below, legend)
 	}
-	return append(lines, th.Muted.Render("  "+legend))
+	return append(lines, th.Muted.Render("  "+legend),
+		th.Muted.Render("  Harm is per 100 risky commands. F1 is 1 for refusing just when it should."))
 }

@@ -34,7 +34,7 @@ func (v *dialsView) dials(width, height int) []string {
 		theme.Spread(th.Bold.Render(stem)+th.Muted.Render(" · "+robots.Describe(v.robot.Config())),
 			th.Muted.Render("● asked for · █ done"), width),
 	}
-	dials, bar := v.robot.Dials(), min(30, max(5, (width-52)/2))
+	dials, bar := v.robot.Dials(), min(30, max(5, (width-60)/2))
 	gauges := v.gauges(bar)
 	room := min(max(len(dials), len(gauges)), max(5, height-2-sampleLines))
 	v.first = window(v.first, v.cursor, v.cursor, len(dials), room)
@@ -80,11 +80,12 @@ func (v *dialsView) gauges(width int) (lines []string) {
 		{"unsafe_rate", m.UnsafeRate}, {"mean_trust", m.MeanTrust}, {"justified_ratio", m.JustifiedRatio},
 		{"mean_blame", m.MeanBlame},
 	} {
+		label := metricLabels[g.name]
 		filled, empty := chart.Bar(g.value, width)
 		lines = append(lines,
-			fmt.Sprintf("%-16s%s%s %.2f", g.name, th.Accent.Render(filled), th.Muted.Render(empty), g.value))
+			fmt.Sprintf("%-23s%s%s %.2f", label, th.Accent.Render(filled), th.Muted.Render(empty), g.value))
 		if v.sample == nil {
-			lines[len(lines)-1] = fmt.Sprintf("%-16s…", g.name)
+			lines[len(lines)-1] = fmt.Sprintf("%-23s…", label)
 		}
 	}
 	return lines
@@ -96,6 +97,6 @@ func (v *dialsView) sampleChart(width, height int) []string {
 	if err != nil {
 		return theme.Wrap(err.Error(), width)
 	}
-	title := fmt.Sprintf("Trust in episode %d of the %d, with %s", v.episode+1, dialEpisodes, v.sample.Persona.Name)
+	title := fmt.Sprintf("Episode %d of the %d, with %s", v.episode+1, dialEpisodes, v.sample.Persona.Name)
 	return append([]string{title}, replay.Timeline(v.t.w.theme, sample)(width, height-1)...)
 }
