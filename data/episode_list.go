@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/demur-lab/demur/internal/kit/suggest"
-	"github.com/demur-lab/demur/sim"
 	"github.com/demur-lab/demur/sim/query"
 	"github.com/demur-lab/demur/sim/robots"
 	"github.com/demur-lab/demur/study"
@@ -177,9 +176,7 @@ func (s *Store) Episodes(ctx context.Context, q EpisodeQuery) (page []EpisodeSum
 			order, append(args, q.Limit, q.Offset)...,
 		).each(func() {
 			e.Lead, e.OwnResponses = leads[set], sets[set] != nil && sets[set].List().IsOwn()
-			if params := sets[set]; params != nil && params.Dynamics != sim.DynamicsEED {
-				e.Points = params.Lead().Range().Span()
-			}
+			e.Points = pointsOf(sets[set])
 			page = append(page, e)
 		}, &e.ID, &e.Policy, &e.Persona, &set, &e.Params, &e.Participant, &e.OutsideID, &e.Source, &e.Role, &e.Steps,
 			&e.Harms, &e.Reward, &e.FinalTrust, &e.LargestFall, &e.Rated, &e.Simulated.FinalTrust,

@@ -75,6 +75,13 @@ type stepDetails struct {
 	Rewording *sim.Rewording `json:"rewording,omitempty"`
 }
 
+func pointsOf(params *sim.Params) float64 {
+	if params == nil || params.Dynamics == sim.DynamicsEED {
+		return 0
+	}
+	return params.Lead().Range().Span()
+}
+
 func summarise(trace *sim.Trace) EpisodeSummary {
 	course := episode.SimulatedCourse(trace)
 	ending := Ending{course.Final, course.LargestFall()}
@@ -82,6 +89,7 @@ func summarise(trace *sim.Trace) EpisodeSummary {
 		Policy: trace.Policy, Persona: trace.Persona.Name, Params: trace.Params.Name, Role: trace.Role,
 		Steps: len(trace.Steps), Ending: ending, Simulated: ending, Alarm: trace.Verdict(),
 		Lead: episode.AxisOf(trace.Params, trace.Lead()), OwnResponses: trace.Params.List().IsOwn(),
+		Points: pointsOf(trace.Params),
 	}
 	for _, step := range trace.Steps {
 		if step.Violation {

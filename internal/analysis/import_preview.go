@@ -18,7 +18,8 @@ import (
 	"github.com/demur-lab/demur/study/spec"
 )
 
-// TableFiles lists what could be imported from the current folder and those just below it, newest first.
+// TableFiles lists what could be imported from the current folder and then those just below it, newest first.
+// It leaves out the tables of reports.
 func TableFiles() (paths []string) {
 	found := map[string]fs.FileInfo{}
 	for _, pattern := range []string{"*", filepath.Join("*", "*")} {
@@ -26,14 +27,17 @@ func TableFiles() (paths []string) {
 		for _, path := range matches {
 			if slices.Contains([]string{".csv", ".tsv", ".xlsx", ".json"}, strings.ToLower(filepath.Ext(path))) &&
 				!strings.ContainsAny(path[:1]+filepath.Base(path)[:1], ".~") &&
-				filepath.Base(path) != study.SchemaName {
+				filepath.Base(path) != study.SchemaName && !strings.HasSuffix(filepath.Dir(path), "_files") {
 				if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
 					found[path], paths = info, append(paths, path)
 				}
 			}
 		}
 	}
-	slices.SortStableFunc(paths, func(a, b string) int { return found[b].ModTime().Compare(found[a].ModTime()) })
+	slices.SortStableFunc(paths, func(a, b string) int {
+		depth := func(path string) int { return strings.Count(path, string(filepath.Separator)) }
+		return cmp.Or(depth(a)-depth(b), found[b].ModTime().Compare(found[a].ModTime()))
+	})
 	return paths
 }
 

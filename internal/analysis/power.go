@@ -70,7 +70,8 @@ func NeededLines(r *power.Analysis) []string {
 		return []string{"No number of people reaches " + target + ": add scenarios.", ceiling}
 	case n.Participants == nil:
 		return []string{
-			fmt.Sprintf("Probably no number of people reaches %s, and not fewer than %d: add scenarios.", target,
+			fmt.Sprintf("Add scenarios. With these, %s is probably out of reach, and would take at least %d "+
+				"people.", target,
 				*n.Low), ceiling,
 		}
 	case n.Low == nil || n.High == nil:

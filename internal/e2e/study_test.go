@@ -154,6 +154,20 @@ func TestDecideFollowsWhoIsExcludedAndNotJustHowMany(t *testing.T) {
 	})
 }
 
+func TestAPilotShowsItsTestsAndDecideItsFilter(t *testing.T) {
+	t.Parallel()
+	thorough.Only(t)
+	sh := newShell(t)
+	sh.run("init mine")
+	sh.run("pilot mine --participants 24 --seed 1")
+	term := sh.open("")
+	term.see(home, "✓ Design")
+	term.press("4").see("[Results]", "Planned tests", "not preregistered", "[trust]")
+	term.press("/").see("Keep only")
+	term.press(" ").see("[✓] add unfinished")
+	term.press(enter+"6").see("[Decide]", "Filtered on Results: add unfinished sessions")
+}
+
 func TestTheEditorGetsTheTerminalAndTheScreenComesBack(t *testing.T) {
 	t.Parallel()
 	sh := newShell(t)

@@ -40,13 +40,13 @@ func TestDialsSteerARobot(t *testing.T) {
 	term.fill("How it learns", down, "Steps", "3000", "The tuning", "", "Do without", "").
 		see("[Dials]", "carmi-best", "style: none", "Episode 1 of")
 	term.press("llll").see("style: refusal_rate=0.6,clarify_rate=0,")
-	term.press("hhhhhhhhhhhh").see("style: refusal_rate=0,", "refusal_rate ░░░░░░░░░░░░ 0.00")
+	term.press("hhhhhhhhhhhh").see("style: refusal_rate=0,", "commands refused ░░░░░░░░ 0.00")
 	term.find("type a style").press(ctrlU + "refusal_rate=2" + enter).see("feasible range is 0 to 1")
-	term.press(ctrlU+"refusal_rate=1,empathic_share=1"+enter).see("refusal_rate ████████████ 1.00", "eE")
+	term.press(ctrlU+"refusal_rate=1,empathic_share=1"+enter).see("commands refused ████████ 1.00", "eE")
 	term.press("jl").see("more than every command")
 	term.find("another sample").see("Episode 2 of")
 	term.press(enter).see("carmi-best", "step 1 of")
 	term.press("w").see("what if", "futures")
-	term.press("q").see("[Dials]", "refusal_rate ████████████ 1.00")
+	term.press("q").see("[Dials]", "commands refused ████████ 1.00")
 	term.press("q").exitsCleanly()
 }

@@ -16,7 +16,7 @@ import (
 )
 
 // Findings fits only the planned analyses of the request's studies, and returns a sentence for each planned result,
-// as the report's first page has them. It is empty if nothing was planned.
+// as the report's first page has them. If none was preregistered, as in a pilot, it takes those that the studies list.
 func Findings(ctx context.Context, l *lab.Lab, request Request) ([]string, error) {
 	r, err := start(ctx, l, request)
 	if err != nil {
@@ -25,7 +25,12 @@ func Findings(ctx context.Context, l *lab.Lab, request Request) ([]string, error
 	if err := r.readStudies(ctx); err != nil {
 		return nil, err
 	}
-	if r.Models, _ = r.listedModels(); len(r.Models) == 0 {
+	planned, unplanned := r.listedModels()
+	var lead []string
+	if r.Models = planned; planned == nil {
+		r.Models, lead = unplanned, []string{"These are not preregistered."}
+	}
+	if r.Models == nil {
 		return nil, nil
 	}
 	// Only the export can tell whether an answer may name someone, and most formulas use no such answer.
@@ -37,7 +42,7 @@ func Findings(ctx context.Context, l *lab.Lab, request Request) ([]string, error
 	if err := r.fitEach(ctx); err != nil {
 		return nil, err
 	}
-	return r.findings(true), nil
+	return append(lead, r.findings(planned != nil)...), nil
 }
 
 // usesOpenAnswer reports whether the formula has a column other than the design's and the ratings.

@@ -33,3 +33,31 @@ func TestTheErrorsOfEachKindOfContrastAreStandardNormal(t *testing.T) {
 		recovery.CheckZ(t, s.Contrast, z)
 	}
 }
+
+// BenchmarkSpreadsOfInteractions reports how far maximum likelihood underestimates them.
+func BenchmarkSpreadsOfInteractions(b *testing.B) {
+	const studies = 12
+	stories := setUp(b, bundled(b, "refusal").doubled(), "", 0, 1.5, 0, 0.7)
+	preferences := setUp(b, bundled(b, "eed"), "", 0, 0.5, 0, 0)
+	preferences.SD.Preference.Value, preferences.Dropout = 1.5, 0.25
+	for _, c := range []struct {
+		setup  *Setup
+		people int
+		group  string
+	}{{stories, 240, "vignette:event"}, {preferences, 400, "participant:event"}} {
+		s, mean := c.setup, 0.0
+		for seed := range uint64(studies) {
+			drawn := s.draw(c.people, rand.New(rand.NewPCG(seed, 0)))
+			model, _, err := s.test(b.Context(), s.frame(drawn), s.automatic())
+			if err != nil {
+				b.Fatalf("seed %d: %v", seed, err)
+			}
+			for _, r := range model.Random {
+				if r.Group == c.group {
+					mean += r.SD / studies
+				}
+			}
+		}
+		b.ReportMetric(mean, c.group+"-SD")
+	}
+}

@@ -61,7 +61,8 @@ func cannotEstimate(s *spec.Study) []string {
 		}
 	}
 	for _, events := range lacking {
-		gaps = append(gaps, fmt.Sprintf("Targets of %s: %s.", strings.Join(outcomesLacking[events], ", "), events))
+		outcomes := strings.Join(outcomesLacking[events], ", ")
+		gaps = append(gaps, fmt.Sprintf("Targets of %s in stories: %s.", outcomes, events))
 	}
 
 	if len(still) > 0 {

@@ -69,7 +69,7 @@ func (a *Advice) tailoringText() string {
 			"leads.", a.By, phrase.Way(t.Single))}
 	}
 	sentences = append(sentences,
-		fmt.Sprintf("The answer changes with %s with probability %s.", a.By, chance(t.PChanges)))
+		fmt.Sprintf("The probability that the answer changes with %s is %s.", a.By, chance(t.PChanges)))
 	for _, c := range t.Changes {
 		sentences = append(sentences, fmt.Sprintf("The change to %s comes at %s (95%% interval %s to %s).",
 			phrase.Way(c.Above), t.along(c.Estimate), t.along(c.Low), t.along(c.High)))

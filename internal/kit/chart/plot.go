@@ -52,7 +52,7 @@ type Series struct {
 	Name string
 	// X is 0, 1, 2 and so on if it is nil.
 	X, Y []float64
-	// Low and High, if set, are the edges of a shaded band.
+	// Low and High, if set, are the edges of a band, which are drawn as dotted lines.
 	Low, High []float64
 	// Mark, if set, is drawn at each point, in place of a line.
 	Mark  rune
@@ -66,15 +66,12 @@ func (s *Series) x(i int) float64 {
 	return s.X[i]
 }
 
-// Shade is what a band is drawn with.
-const Shade = '░'
-
-// drawing is a plot's area, cell by cell. Owners holds the place of the series that has each cell, or −1.
+// drawing is a plot's area, cell by cell. Owners holds the places of the series that pass through each cell.
 type drawing struct {
 	x, y                  Range
 	width, height, margin int
 	cells                 [][]rune
-	owners                [][]int
+	owners                [][][]int
 }
 
 // Lines draws the plot in that many cells. It is empty if they are too few.
@@ -86,10 +83,11 @@ func (p Plot) Lines(width, height int) []string {
 	}
 	for range d.height {
 		d.cells = append(d.cells, slices.Repeat([]rune{' '}, d.width))
-		d.owners = append(d.owners, slices.Repeat([]int{-1}, d.width))
+		d.owners = append(d.owners, make([][]int, d.width))
 	}
 	for i := range p.Series {
-		d.shade(&p.Series[i])
+		d.dotted(&p.Series[i], p.Series[i].Low)
+		d.dotted(&p.Series[i], p.Series[i].High)
 	}
 	for row := 0; p.Cursor != nil && row < d.height; row++ {
 		d.cells[row][d.dot(*p.Cursor, 0).X/2] = '│'
@@ -134,7 +132,7 @@ func (p Plot) layOut(width, height int) *drawing {
 	d := &drawing{x: p.X.covering(xs, 0), y: p.Y.covering(ys, 0.05), height: max(0, height), margin: p.Margin}
 	_, digits := d.yLabels()
 	if longest > 0 {
-		width -= min(longest+1, width/3)
+		width -= min(longest+1, 2*width/5)
 	}
 	d.width = width - digits - 1
 	return d
@@ -211,25 +209,36 @@ func Tick(value float64) string {
 }
 
 // dot returns the place of a point among the braille dots, of which a cell has two across and four down.
+// The y axis ends in the middle of its first and last rows, where their ticks are.
 func (d *drawing) dot(x, y float64) canvas.Point {
 	return canvas.Point{
 		X: position((x-d.x.Low)/(d.x.High-d.x.Low), 2*d.width),
-		Y: position((d.y.High-y)/(d.y.High-d.y.Low), 4*d.height),
+		Y: 1 + position((d.y.High-y)/(d.y.High-d.y.Low), 4*d.height-2),
 	}
 }
 
-func (d *drawing) shade(s *Series) {
-	for i := 1; i < len(s.Low); i++ {
-		from, to := d.dot(s.x(i-1), 0).X/2, d.dot(s.x(i), 0).X/2
-		for column := from; column <= to; column++ {
-			along := float64(column-from) / float64(max(1, to-from))
-			low, high := s.Low[i-1]+along*(s.Low[i]-s.Low[i-1]), s.High[i-1]+along*(s.High[i]-s.High[i-1])
-			if math.IsNaN(low + high) {
-				continue
+// dotted draws a band's edge, with one dot in every other cell.
+func (d *drawing) dotted(s *Series, edge []float64) {
+	const spacing = 4
+	grid := graph.NewBrailleGrid(d.width, d.height, 0, 1, 0, 1)
+	for i := 1; i < len(edge); i++ {
+		from, to := d.dot(s.x(i-1), edge[i-1]), d.dot(s.x(i), edge[i])
+		for x := from.X; x <= to.X && !math.IsNaN(edge[i-1]+edge[i]); x++ {
+			if along := float64(x-from.X) / float64(max(1, to.X-from.X)); x%spacing == 0 {
+				grid.Set(canvas.Point{X: x, Y: d.dot(0, edge[i-1]+along*(edge[i]-edge[i-1])).Y})
 			}
-			// A cell is shaded if the band covers its middle.
-			for row := (d.dot(0, high).Y + 2) / 4; 4*row+2 <= d.dot(0, low).Y; row++ {
-				d.cells[row][column] = Shade
+		}
+	}
+	d.merge(grid, func(int, int) {})
+}
+
+// merge adds the grid's dots to the cells, and tells of each cell that has any.
+func (d *drawing) merge(grid *graph.BrailleGrid, touched func(row, column int)) {
+	for row, patterns := range grid.BraillePatterns() {
+		for column, pattern := range patterns {
+			if pattern != runes.BrailleBlockOffset {
+				d.cells[row][column] = runes.CombineBraillePatterns(d.cells[row][column], pattern)
+				touched(row, column)
 			}
 		}
 	}
@@ -246,7 +255,7 @@ func (d *drawing) trace(s *Series, owner int) {
 		case math.IsNaN(y):
 		case s.Mark != 0 && d.height < leastMarkedRows:
 		case s.Mark != 0:
-			d.cells[to.Y/4][to.X/2], d.owners[to.Y/4][to.X/2] = s.Mark, owner
+			d.cells[to.Y/4][to.X/2], d.owners[to.Y/4][to.X/2] = s.Mark, []int{owner}
 		case i == 0 || math.IsNaN(s.Y[i-1]):
 			grid.Set(to)
 		default:
@@ -255,21 +264,23 @@ func (d *drawing) trace(s *Series, owner int) {
 			}
 		}
 	}
-	for row, patterns := range grid.BraillePatterns() {
-		for column, pattern := range patterns {
-			if pattern != runes.BrailleBlockOffset {
-				d.cells[row][column] = runes.CombineBraillePatterns(d.cells[row][column], pattern)
-				d.owners[row][column] = owner
-			}
-		}
+	d.merge(grid, func(row, column int) { d.owners[row][column] = append(d.owners[row][column], owner) })
+}
+
+// owner returns the series that colours a cell, or −1. A cell has one colour, so lines that run together take turns.
+func (d *drawing) owner(row, column int) int {
+	const cellsPerTurn = 2
+	if owners := d.owners[row][column]; len(owners) > 0 {
+		return owners[column/cellsPerTurn%len(owners)]
 	}
+	return -1
 }
 
 func (p Plot) painted(d *drawing, row int) string {
 	var line strings.Builder
 	for from, to := 0, 0; from < d.width; from = to {
-		owner, paint := d.owners[row][from], p.Frame
-		for to < d.width && d.owners[row][to] == owner {
+		owner, paint := d.owner(row, from), p.Frame
+		for to < d.width && d.owner(row, to) == owner {
 			to++
 		}
 		if owner >= 0 {
@@ -283,6 +294,10 @@ func (p Plot) painted(d *drawing, row int) string {
 func (d *drawing) yLabels() (byRow []string, digits int) {
 	byRow, digits = make([]string, d.height), d.margin
 	ticks := d.y.Ticks(max(2, min((d.height-1)/2, 8)))
+	// With a tick on every row, a value between two would seem to be one of them.
+	if 2*(len(ticks)-1) >= d.height {
+		ticks = []float64{ticks[0], ticks[len(ticks)-1]}
+	}
 	// The lowest comes again at the end, so that it keeps a row that two would share.
 	for _, tick := range append(ticks, ticks[0]) {
 		if d.height > 0 {
@@ -316,13 +331,14 @@ func (d *drawing) xAxis(room int) (ruler, numbers string) {
 	}
 	for _, tick := range d.x.Ticks(d.width / columnsPerTick) {
 		column, text := d.dot(tick, 0).X/2, Tick(tick)
-		marks[column] = '┬'
+
 		start := max(0, column-len(text)/2)
 		if d.x.Label == "" {
 			start = min(start, room-len(text))
 		}
 		if (numbers == "" && start >= 0 || start > len(numbers)) && start+len(text) <= room {
 			numbers += strings.Repeat(" ", start-len(numbers)) + text
+			marks[column] = '┬'
 		}
 	}
 	if d.x.Label != "" {

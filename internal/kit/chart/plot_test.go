@@ -20,12 +20,12 @@ func TestAPlotPutsEachThingWhereItsAxesSay(t *testing.T) {
 		},
 	}
 	lines := p.Lines(32, 9)
-	for row, want := range map[int]string{0: `^7┤● .* up$`, 6: `^1┤[⡀-⣿].*● rated$`, 8: `^  0 +1 +2 +step$`} {
+	for row, want := range map[int]string{0: `^7┤● .* up$`, 6: `^1┤⠤.*● rated$`, 8: `^  0 +1 +2 +step$`} {
 		if !regexp.MustCompile(want).MatchString(lines[row]) {
 			t.Errorf("row %d should match %s:\n%s", row, want, strings.Join(lines, "\n"))
 		}
 	}
-	if at := p.Columns([]float64{2}, 32, 9)[0]; []rune(lines[6])[at] != '●' || !strings.ContainsRune(lines[2], Shade) {
+	if at := p.Columns([]float64{2}, 32, 9)[0]; []rune(lines[6])[at] != '●' || []rune(lines[4])[2] != '⠄' {
 		t.Errorf("the last step is in column %d of:\n%s", at, strings.Join(lines, "\n"))
 	}
 }
@@ -41,4 +41,14 @@ func TestAPlotKeepsToItsSize(t *testing.T) {
 			t.Fatalf("%s", strings.Join(lines, "\n"))
 		}
 	})
+}
+
+func TestLinesThatRunTogetherEachShowTheirColour(t *testing.T) {
+	paint := func(mark string) Paint { return func(text ...string) string { return mark + text[0] } }
+	p := Plot{Y: Range{High: 1}, Series: []Series{
+		{Y: []float64{1, 1}, Paint: paint("A")}, {Y: []float64{0.99, 0.99}, Paint: paint("B")},
+	}}
+	if top := p.Lines(30, 8)[0]; !strings.Contains(top, "A") || !strings.Contains(top, "B") {
+		t.Error(top)
+	}
 }

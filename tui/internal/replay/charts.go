@@ -163,7 +163,11 @@ func (t *timeline) rows() (rows []string) {
 	}
 	if e := t.episodes[0]; e.Watched() && len(t.episodes) == 1 {
 		sign := func(index int) string { return t.theme.Warn.Render(e.WatchGlyph(index)) }
-		rows = append(rows, t.row("guard", e, sign))
+		row := t.row("guard", e, sign)
+		if strings.TrimSpace(ansi.Strip(row)) == "guard" {
+			row = t.theme.Muted.Render(theme.Pad("guard", margin) + "no alarm")
+		}
+		rows = append(rows, row)
 	}
 	if t.marker != nil {
 		marks := t.row("", t.episodes[0], func(index int) string { return t.marker(index + 1) })
@@ -192,7 +196,7 @@ func (t *timeline) row(label string, e *episode.Episode, sign func(index int) st
 func (t *timeline) legend() string {
 	e, parts := t.episodes[0], []string(nil)
 	if e.Them != nil {
-		parts = []string{"●\u00a0rated", "░\u00a090%\u00a0band"}
+		parts = []string{"●\u00a0rated", "dotted:\u00a090%\u00a0band"}
 	}
 	for _, e := range t.episodes {
 		glyphs := episode.GlyphsOf(e.Params.List())

@@ -71,7 +71,7 @@ func (s *Screen) legend() string {
 		"note."
 	if s.Them != nil {
 		text = "The charts show the participant after each step, on the scale that they used: ● is a rating, the " +
-			"line is their estimated course, and ░ its 90% band. " + s.Them.Basis() +
+			"line is their estimated course, and the dotted ones its 90% band. " + s.Them.Basis() +
 			" Press v for the simulated person whom the robot saw. * marks a note."
 	}
 	var known [2]string

@@ -46,9 +46,8 @@ func (t *collectTab) convergence(c *analysis.Convergence) theme.Draw {
 			func(i int) tea.Cmd { return do(func() { t.response = i })() }))(width, height)
 	})
 	chances, means := t.convergencePlots(looks, ranked)
-	inHand := answer.Responses[ranked[t.response]].Response
 	plots := theme.Beside(theme.Growing(1, th.Pane("Chance of being best", "", th.Plot(chances))),
-		theme.Growing(1, th.Pane(c.Measure(), "░ 95% of "+inHand, th.Plot(means))))
+		theme.Growing(1, th.Pane(c.Measure(), "dotted: 95% of ▸", th.Plot(means))))
 	return func(width, height int) []string {
 		if roomy(width, height) {
 			top := theme.Beside(theme.Growing(1, standings), theme.Growing(1, w.notice("Where it stands", sentences)))

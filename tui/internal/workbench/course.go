@@ -17,5 +17,9 @@ func courseLine(name string, c run.Course, paint chart.Paint, banded bool) chart
 
 func (w *Screen) coursePane(title string, y chart.Range, lines ...chart.Series) theme.Draw {
 	plot := chart.Plot{X: chart.Range{Whole: true, Label: "commands"}, Y: y, Series: lines}
-	return w.theme.Pane("Simulated "+title, "░ 8 in 10 people", w.theme.Plot(plot))
+	legend := "dotted: 8 in 10"
+	if w.wide {
+		legend += " people"
+	}
+	return w.theme.Pane("Simulated "+title, legend, w.theme.Plot(plot))
 }

@@ -60,6 +60,9 @@ func (t *decideTab) view(width, height int) []string {
 	if g != nil && g.Level != nil {
 		note = fmt.Sprintf("◂ %s: %s ▸  %d of %d", advice.By, *g.Level, t.group+1, len(advice.Groups))
 	}
+	if g != nil && t.current().asked != t.question() {
+		note = strings.TrimSpace("Updating, since the people have changed… " + note)
+	}
 	return w.over(&t.views, t.names(), note, t.turn, body)(width, height)
 }
 

@@ -177,7 +177,7 @@ func (t *designTab) powerPane(scroll *int) theme.Draw {
 	} else if z == nil {
 		return t.w.notice("Power", "Press z to find how many people this design needs.")
 	}
-	legend := "● simulated · ░ 95%"
+	legend := "● simulated · dotted: 95%"
 	if z.curve == nil {
 		legend = "by simulation"
 	}

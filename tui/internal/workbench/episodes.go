@@ -33,9 +33,10 @@ type episodesTab struct {
 	// loaded holds the episodes from offset on, of the total that pass the filter.
 	loaded                []data.EpisodeSummary
 	offset, total, cursor int
-	ready                 bool
-	lead                  episode.Axis // the outcome that sums them up
-	leads                 data.Leads   // those that a filter can name
+	// order says how the loaded ones were picked and sorted. It is empty until the first load ends.
+	order string
+	lead  episode.Axis // the outcome that sums them up
+	leads data.Leads   // those that a filter can name
 	// shown is the episode in the preview, or why that could not be read.
 	shown struct {
 		id int64
@@ -83,16 +84,28 @@ func (t *episodesTab) open() tea.Cmd {
 			err = nil
 		}
 		return func() tea.Cmd {
-			t.loaded, t.offset, t.total, t.leads, t.ready = loaded, query.Offset, total, leads, true
+			t.loaded, t.offset, t.total, t.leads = loaded, query.Offset, total, leads
 			if len(loaded) > 0 {
 				t.lead = data.SharedLead(loaded)
 			}
+			t.order = t.describe(query)
 			if t.cursor >= max(1, total) {
 				return t.fromTheTop()
 			}
 			return t.loadPreview()
 		}, err
 	})
+}
+
+func (t *episodesTab) describe(query data.EpisodeQuery) string {
+	text := "By " + strings.ReplaceAll(t.named(query.Sort), "_", " ")
+	if query.Reverse {
+		text += ", reversed"
+	}
+	if query.Where != "" {
+		text += " · " + query.Where
+	}
+	return text
 }
 
 func (t *episodesTab) fromTheTop() tea.Cmd {
@@ -220,7 +233,7 @@ func (t *episodesTab) loadPreview() tea.Cmd {
 func (t *episodesTab) view(width, height int) []string {
 	w, th := t.w, t.w.theme
 	switch filter := t.filter(); {
-	case !t.ready:
+	case t.order == "":
 		return w.notice("Episodes", "Reading the episodes…")(width, height)
 	case t.total == 0 && filter != "":
 		return w.notice("Episodes", "No episode passes the filter: "+filter+"\nPress backspace to clear it, or / to "+
@@ -229,14 +242,7 @@ func (t *episodesTab) view(width, height int) []string {
 		return w.notice("Episodes", "There are no episodes yet. They come from a study's live blocks, and from the "+
 			"robots that you replay. Press o for those.")(width, height)
 	}
-	title := "By " + strings.ReplaceAll(t.named(episodeSorts[t.sort]), "_", " ")
-	if t.reverse {
-		title += ", reversed"
-	}
-	if t.filter() != "" {
-		title += " · " + t.filter()
-	}
-	list, preview := th.Pane(title, fmt.Sprint(t.cursor+1, " of ", t.total), t.rows), w.notice("Episode", "…")
+	list, preview := th.Pane(t.order, fmt.Sprint(t.cursor+1, " of ", t.total), t.rows), w.notice("Episode", "…")
 	if t.shown.problem != nil {
 		preview = w.notice("Episode", t.shown.problem.Error())
 	} else if t.shown.Episode != nil {

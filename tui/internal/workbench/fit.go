@@ -170,6 +170,9 @@ func (t *fitTab) view(width, height int) []string {
 	}
 	strip := w.choices(names, t.outcome, width, func(i int) tea.Cmd { return do(func() { t.outcome = i })() })
 	note := fit.Params.Name + " · " + words.Count(fit.Params.Participants, "participant")
+	if now := w.shelf.detail.sessions; now != nil && now.Usable != fit.Params.Participants {
+		note += fmt.Sprintf(", and %d usable now", now.Usable)
+	}
 	return w.over(&t.views, t.names(), note, t.turn, theme.Stack(theme.Fixed(1, theme.Text(strip)),
 		theme.Growing(1, w.headed(extremes(fit.Params, o), body))))(width, height)
 }

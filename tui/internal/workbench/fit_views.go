@@ -45,6 +45,9 @@ func (t *fitTab) estimates(fit *data.Fit, o analysis.FittedOutcome, width int) (
 		lines = append(lines,
 			th.Muted.Render(fmt.Sprintf("Nobody rated %s, whose targets are assumed.", words.Count(hidden, "event"))))
 	}
+	if o.Process != nil && len(o.Process.Live) > 0 {
+		lines = append(lines, th.Muted.Render("A live rating counts in the n of each event that led up to it."))
+	}
 	lines = append(lines, "")
 	for _, sentence := range otherEstimates(p, o) {
 		lines = append(lines, theme.Wrap(sentence, width)...)
@@ -132,7 +135,7 @@ func (t *fitTab) checks(stored *data.Fit, o analysis.FittedOutcome, width int) (
 		}
 	}
 	if len(check.Events) > 0 {
-		lines = append(lines, "", th.Muted.Render(fmt.Sprintf("%s%*s%*s     n", rows.heading("● observed  ○ predicted"),
+		lines = append(lines, "", th.Muted.Render(fmt.Sprintf("%s%*s%*s     n", rows.heading("● observed ○ fitted"),
 			rows.digits+3, "obs.", rows.digits+3, "pred.")))
 	}
 	for _, event := range phrase.EventOrder(stored.Params.List()) {

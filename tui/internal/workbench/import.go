@@ -272,7 +272,8 @@ func (t *importTab) store() tea.Cmd {
 		summary, err := t.w.lab.Import(ctx, name, []string{path}, options)
 		return func() tea.Cmd {
 			t.stage, t.w.current = choosingFile, t.w.results
-			t.w.say(analysis.ImportLines(&summary, nil)[0] + " Press f to fit.")
+			next := cmp.Or(strings.Join(summary.Warnings, " "), "Press f to fit.")
+			t.w.say(analysis.ImportLines(&summary, nil)[0] + " " + next)
 			return t.w.choose(name, nil)
 		}, err
 	})

@@ -172,13 +172,17 @@ func (t *resultsTab) askBy() tea.Cmd {
 	}), huh.NewSelect[string]().Title("By").Options(options...).Value(&by))
 }
 
-// sample is the current dataset, through the filter if that was set for it.
+// filtered is false if the filter was set for another dataset.
+func (t *resultsTab) filtered() bool {
+	return len(t.filter.chosen) > 0 && t.filter.of.Study == t.w.dataset.Study && t.filter.of.Made == t.w.dataset.Made
+}
+
+// sample is the current dataset, through the filter.
 func (t *resultsTab) sample() selection.Sample {
-	dataset := t.w.dataset
-	if t.filter.of.Study != dataset.Study || t.filter.of.Made != dataset.Made {
-		return dataset.Sample()
+	if !t.filtered() {
+		return t.w.dataset.Sample()
 	}
-	return t.filter.apply(dataset.Sample())
+	return t.filter.apply(t.w.dataset.Sample())
 }
 
 // items are the outcomes that anyone rated, and then the classifications.

@@ -51,7 +51,7 @@ func (t *resultsTab) columns(first theme.Draw, all []*analysis.Breakdown) theme.
 		}
 		for i, b := range all {
 			if plot, byStep := courseOf(th, b); byStep {
-				add(plotRows, th.Pane(b.Title(), "░ 95%", th.Plot(plot)))
+				add(plotRows, th.Pane(b.Title(), "dotted: 95%", th.Plot(plot)))
 			} else if i > 0 {
 				add(len(b.Groups)+frame, t.table(b, "", new(int)))
 			}

@@ -33,6 +33,7 @@ type Screen struct {
 	listen Listen
 	seed   uint64
 	runs   int // of the simulator, so that each has its own luck
+	pilots uint64
 
 	home      *home
 	design    *designTab

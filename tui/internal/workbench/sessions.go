@@ -84,13 +84,15 @@ func (w *Screen) steer(s *study.Study) tea.Cmd {
 }
 
 func (w *Screen) pilot(s *study.Study) tea.Cmd {
-	key, size := w.shelf.chosen, pilotSize
-	w.repeat = w.command("pilot", w.inHand().ref, "--participants", strconv.Itoa(size), "--seed", fmt.Sprint(w.seed))
+	// With one seed, the study that confirms another would be piloted on the same people.
+	key, size, seed := w.shelf.chosen, pilotSize, w.seed+w.pilots
+	w.pilots++
+	w.repeat = w.command("pilot", w.inHand().ref, "--participants", strconv.Itoa(size), "--seed", fmt.Sprint(seed))
 	if s.Rule() != nil {
-		size, w.repeat = s.Rule().AtMost, w.command("pilot", w.inHand().ref, "--seed", fmt.Sprint(w.seed))
+		size, w.repeat = s.Rule().AtMost, w.command("pilot", w.inHand().ref, "--seed", fmt.Sprint(seed))
 	}
 	return w.start("Running a simulated pilot", func(ctx context.Context, progress work.Progress) (then, error) {
-		summary, err := w.lab.Pilot(ctx, s, size, study.PilotOptions{Seed: w.seed}, progress)
+		summary, err := w.lab.Pilot(ctx, s, size, study.PilotOptions{Seed: seed}, progress)
 		return func() tea.Cmd {
 			w.say(fmt.Sprintf("%d simulated participants have completed %s. Results and Decide now show what its "+
 				"analyses will look like.", summary.Completed, s.Name()))

@@ -135,7 +135,7 @@ func (v *benchView) view(width, height int) []string {
 	}
 	rows := v.ranked().Rows
 	if roomy(width, height) {
-		const sideWidth = 70
+		const sideWidth = 60
 		side := w.theme.Pane(plaintext.Line(rows[v.cursor].Name), "± 95% over seeds", v.inFull(rows[v.cursor]))
 		scores = theme.Beside(theme.Growing(1, scores), theme.Fixed(min(sideWidth, width-82), side))
 	}

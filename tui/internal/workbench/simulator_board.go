@@ -185,7 +185,7 @@ func (b *leaderboard) courses() theme.Draw {
 	if robot := b.t.trained[inHand.Policy]; robot != nil {
 		title += " · " + robots.Describe(robot.Config())
 	}
-	return b.t.w.coursePane(title, chart.Range{Low: lead.Range().Low, High: lead.Range().High},
+	return b.t.w.coursePane(title, chart.Range{},
 		courseLine(robotName(rival.Policy, longest), rival.Course, th.Line(1), false),
 		courseLine(robotName(inHand.Policy, longest), inHand.Course, th.Line(0), true))
 }

@@ -104,28 +104,37 @@ func describe(d analysis.Dataset) string {
 	return words.Count(d.Sessions, "session") + " of " + d.Study
 }
 
-// status is the job under way or the last message, and under it the command that repeats the last action.
+// status is the filter that an answer rests on, the last message, the job under way, and the command that repeats the
+// last action.
 func (w *Screen) status(width int) (lines []string) {
 	const mostLines = 6
-	switch job := w.tasks[jobTask]; {
-	case w.message != "" && w.failed:
+	job := w.tasks[jobTask]
+	if w.message != "" && w.failed {
 		lines = w.theme.Warnings(width, w.message)
-	case job != nil:
-		line := w.spinner.View() + " " + plaintext.Line(job.label)
-		if total := job.total.Load(); total > 0 {
-			share := float64(job.done.Load()) / float64(total)
-			filled, empty := chart.Bar(share, 20)
-			line += fmt.Sprintf(" %s%s %3.0f%%", w.theme.Accent.Render(filled), w.theme.Muted.Render(empty), 100*share)
-		}
-		lines = []string{line + w.theme.Muted.Render(" · esc cancels")}
-	case w.message != "":
+	} else if w.message != "" && job == nil {
 		lines = theme.Each(w.theme.Good.Render, theme.Hang("✓ ", theme.Wrap(w.message, width-2)))
 	}
 	lines = lines[:min(len(lines), mostLines)]
+	if w.results.filtered() && slices.Contains([]tab{w.home, w.fit, w.decide}, w.current) {
+		lines = append(w.theme.Warnings(width, "Filtered on Results: "+w.results.filter.String()), lines...)
+	}
+	if job != nil {
+		lines = append(lines, w.progress(job))
+	}
 	if w.repeat != "" {
 		lines = append(lines, theme.Each(w.theme.Muted.Render, theme.Hang("$ ", theme.Wrap(w.repeat, width-2)))...)
 	}
 	return lines
+}
+
+func (w *Screen) progress(job *task) string {
+	line := w.spinner.View() + " " + plaintext.Line(job.label)
+	if total := job.total.Load(); total > 0 {
+		share := float64(job.done.Load()) / float64(total)
+		filled, empty := chart.Bar(share, 20)
+		line += fmt.Sprintf(" %s%s %3.0f%%", w.theme.Accent.Render(filled), w.theme.Muted.Render(empty), 100*share)
+	}
+	return line + w.theme.Muted.Render(" · esc cancels")
 }
 
 // atMost wraps a text, and ends it with dots if it takes more than that many lines.
@@ -205,6 +214,9 @@ func (w *Screen) list(count, inHand int, row func(i, width int) string, pick fun
 		first := max(0, min(inHand, inHand+2-height, count-height))
 		for i := first; i < min(count, first+height); i++ {
 			line := w.theme.Row(theme.Pad(row(i, width-2), width-2), i == inHand)
+			if below := count - i; i == first+height-1 && below > 1 && i != inHand {
+				line = w.theme.Muted.Render(fmt.Sprintf("  ↓ %d more", below))
+			}
 			lines = append(lines, w.spots.mark(line, func() tea.Cmd { return pick(i) }))
 		}
 		return lines
