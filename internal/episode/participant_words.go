@@ -46,7 +46,11 @@ func (e *Episode) theirWhy(index int) []Line {
 	why := Line{a.Name, fmt.Sprintf("%s, at their rate %.2f towards their target %s", signed(point.Pull), point.Rate,
 		axis.Text(point.Target))}
 	if point.Pull*(point.Target-a.Curve[index].Mean) < 0 {
-		why.Text += ", mood aside" // the pull is on their state, which their mood has put on the other side
+		side := "below" // the pull is on their state, which their mood has put on the other side
+		if point.Pull < 0 {
+			side = "above"
+		}
+		why.Text += ", which they were " + side + " but for their mood"
 	}
 	if a.Name != "trust" { // a study's own name may be too long for a label
 		why = Line{"why", a.Name + " " + why.Text}

@@ -37,15 +37,6 @@ type Plot struct {
 	Frame Paint
 }
 
-// Range is an axis. If Low equals High, it covers the series.
-type Range struct {
-	Low, High float64
-	// Label stands under the x axis.
-	Label string
-	// Whole keeps the ticks to whole numbers.
-	Whole bool
-}
-
 // Series is a line. Later ones are drawn over earlier ones. A NaN in Y leaves a gap.
 type Series struct {
 	// Name, if any, stands beside the line's last point, so that no colour is needed to tell lines apart.
@@ -130,82 +121,15 @@ func (p Plot) layOut(width, height int) *drawing {
 		ys, longest = slices.Concat(ys, s.Y, s.Low, s.High), max(longest, plaintext.Width(s.Name))
 	}
 	d := &drawing{x: p.X.covering(xs, 0), y: p.Y.covering(ys, 0.05), height: max(0, height), margin: p.Margin}
+	if height <= lowRows {
+		d.y = p.Y.closeAround(ys)
+	}
 	_, digits := d.yLabels()
 	if longest > 0 {
 		width -= min(longest+1, 2*width/5)
 	}
 	d.width = width - digits - 1
 	return d
-}
-
-func (r Range) covering(values []float64, margin float64) Range {
-	values = slices.DeleteFunc(values, func(v float64) bool { return math.IsNaN(v) || math.IsInf(v, 0) })
-	if r.Low == r.High && len(values) > 0 {
-		r.Low, r.High = slices.Min(values), slices.Max(values)
-		r.Low, r.High = r.Low-margin*(r.High-r.Low), r.High+margin*(r.High-r.Low)
-	}
-	if r.Low == r.High {
-		r.High++
-	}
-	return r
-}
-
-// Ticks returns at most about that many round values within the range.
-func (r Range) Ticks(most int) (ticks []float64) {
-	rough := (r.High - r.Low) / float64(max(1, most))
-	step := math.Pow(10, math.Floor(math.Log10(rough)))
-	for _, factor := range []float64{1, 2, 5, 10} {
-		if step*factor >= rough*(1-1e-9) {
-			step *= factor
-			break
-		}
-	}
-	if r.Whole {
-		step = max(step, 1)
-	}
-	// A scale such as 1 to 7 is ticked from its own end, if that also reaches the other.
-	first, steps := math.Ceil(r.Low/step-1e-9)*step, (r.High-r.Low)/step
-	if r.Low == math.Trunc(r.Low) && math.Abs(steps-math.Round(steps)) < 1e-9 {
-		first = r.Low
-	}
-	for i := 0.0; first+i*step <= r.High+step*1e-9; i++ {
-		ticks = append(ticks, first+i*step)
-	}
-	// Five steps are enough for two round values in any range, unless they must be whole.
-	const enough = 5
-	if len(ticks) < 2 && most < enough {
-		return r.Ticks(most + 1)
-	} else if len(ticks) < 2 {
-		return []float64{r.Low, r.High}
-	}
-	return ticks
-}
-
-// Ruler sets the ticks' values along a line of that width, as Interval places them.
-func (r Range) Ruler(width int) string {
-	const columnsPerTick = 4
-	line := ""
-	for _, tick := range r.Ticks(width / columnsPerTick) {
-		text := Tick(tick)
-		start := max(0, min(position((tick-r.Low)/(r.High-r.Low), width)-len(text)/2, width-len(text)))
-		if line == "" || start > len(line) {
-			line += strings.Repeat(" ", start-len(line)) + text
-		}
-	}
-	return fmt.Sprintf("%-*s", width, line)
-}
-
-// Tick writes a tick's value briefly.
-func Tick(value float64) string {
-	switch size := math.Abs(value); {
-	case size >= 1e6:
-		return fmt.Sprintf("%.3gM", value/1e6)
-	case size >= 1e4:
-		return fmt.Sprintf("%.3gk", value/1e3)
-	case size < 1e-9:
-		return "0"
-	}
-	return fmt.Sprintf("%.4g", value)
 }
 
 // dot returns the place of a point among the braille dots, of which a cell has two across and four down.
@@ -267,23 +191,34 @@ func (d *drawing) trace(s *Series, owner int) {
 	d.merge(grid, func(row, column int) { d.owners[row][column] = append(d.owners[row][column], owner) })
 }
 
-// owner returns the series that colours a cell, or −1. A cell has one colour, so lines that run together take turns.
-func (d *drawing) owner(row, column int) int {
-	const cellsPerTurn = 2
-	if owners := d.owners[row][column]; len(owners) > 0 {
-		return owners[column/cellsPerTurn%len(owners)]
+// Cells that no one series colours.
+const (
+	ofFrame = -1
+	shared  = -2
+)
+
+// owner returns the series that colours a cell. A cell has one colour, so named lines that share it leave it plain.
+func (p Plot) owner(passing []int) int {
+	if len(passing) == 0 {
+		return ofFrame
 	}
-	return -1
+	last := passing[len(passing)-1]
+	if len(passing) > 1 && p.Series[last].Name != "" {
+		return shared
+	}
+	return last
 }
 
 func (p Plot) painted(d *drawing, row int) string {
 	var line strings.Builder
 	for from, to := 0, 0; from < d.width; from = to {
-		owner, paint := d.owner(row, from), p.Frame
-		for to < d.width && d.owner(row, to) == owner {
+		owner, paint := p.owner(d.owners[row][from]), p.Frame
+		for to < d.width && p.owner(d.owners[row][to]) == owner {
 			to++
 		}
-		if owner >= 0 {
+		if owner == shared {
+			paint = nil
+		} else if owner != ofFrame {
 			paint = p.Series[owner].Paint
 		}
 		line.WriteString(paint.on(string(d.cells[row][from:to])))
@@ -295,7 +230,9 @@ func (d *drawing) yLabels() (byRow []string, digits int) {
 	byRow, digits = make([]string, d.height), d.margin
 	ticks := d.y.Ticks(max(2, min((d.height-1)/2, 8)))
 	// With a tick on every row, a value between two would seem to be one of them.
-	if 2*(len(ticks)-1) >= d.height {
+	if d.height <= lowRows {
+		ticks = []float64{d.y.Low, d.y.High}
+	} else if 2*(len(ticks)-1) >= d.height {
 		ticks = []float64{ticks[0], ticks[len(ticks)-1]}
 	}
 	// The lowest comes again at the end, so that it keeps a row that two would share.

@@ -43,12 +43,19 @@ func TestAPlotKeepsToItsSize(t *testing.T) {
 	})
 }
 
-func TestLinesThatRunTogetherEachShowTheirColour(t *testing.T) {
+func TestLinesThatRunTogetherTakeNeitherColour(t *testing.T) {
 	paint := func(mark string) Paint { return func(text ...string) string { return mark + text[0] } }
 	p := Plot{Y: Range{High: 1}, Series: []Series{
-		{Y: []float64{1, 1}, Paint: paint("A")}, {Y: []float64{0.99, 0.99}, Paint: paint("B")},
+		{Name: "a", Y: []float64{1, 1, 1}, Paint: paint("A")}, {Name: "b", Y: []float64{1, 1, 0}, Paint: paint("B")},
 	}}
-	if top := p.Lines(30, 8)[0]; !strings.Contains(top, "A") || !strings.Contains(top, "B") {
+	if top := p.Lines(30, 8)[0]; !regexp.MustCompile(` 1┤[⠁-⣿]{12,}A[⠁-⣿]+ Aa$`).MatchString(top) {
 		t.Error(top)
+	}
+}
+
+func TestALowPlotKeepsCloseToItsLine(t *testing.T) {
+	lines := Plot{Y: Range{Low: 1, High: 7}, Series: []Series{{Y: []float64{3.2, 4.6}}}}.Lines(30, 4)
+	if !strings.HasPrefix(lines[0], "5┤") || !strings.HasPrefix(lines[1], "3┤") {
+		t.Error(strings.Join(lines, "\n"))
 	}
 }

@@ -165,7 +165,7 @@ func (t *timeline) rows() (rows []string) {
 		sign := func(index int) string { return t.theme.Warn.Render(e.WatchGlyph(index)) }
 		row := t.row("guard", e, sign)
 		if strings.TrimSpace(ansi.Strip(row)) == "guard" {
-			row = t.theme.Muted.Render(theme.Pad("guard", margin) + "no alarm")
+			row = t.theme.Muted.Render("guard  no alarm")
 		}
 		rows = append(rows, row)
 	}

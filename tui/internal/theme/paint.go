@@ -35,6 +35,13 @@ func (p *painter) Write(output []byte) (int, error) {
 	return len(output), p.paint()
 }
 
+// forget drops a frame that was made for another size, so that the next is drawn whole.
+func (p *painter) forget() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.frame, p.shown = nil, nil
+}
+
 // show fits the frame to the window, since a line that wrapped would move all the rest.
 func (p *painter) show(frame string, size Size) {
 	p.mu.Lock()

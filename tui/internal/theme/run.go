@@ -99,6 +99,9 @@ func (h *host) Update(msg tea.Msg) (model tea.Model, cmd tea.Cmd) {
 			h.size = Size{80, 24}
 		}
 		cmds = append(cmds, h.resized)
+		if h.painter != nil {
+			h.painter.forget()
+		}
 	case tea.KeyMsg:
 		if msg.Type == tea.KeyCtrlC {
 			if guarded, asks := h.screen.(Guarded); asks && !h.size.TooSmall() && !guarded.Interrupt() {

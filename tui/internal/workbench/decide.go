@@ -68,6 +68,8 @@ func (t *decideTab) open() tea.Cmd {
 	t.seen = t.w.dataset
 	if t.at(t.names()) == viewValidation && t.verdict() == "" && t.w.dataset.Sessions > 0 {
 		return tea.Batch(t.loadValidation(), t.load(false))
+	} else if t.verdict() != "" {
+		t.w.drop("validation") // one under another filter would replace this verdict
 	}
 	return t.load(false)
 }

@@ -49,7 +49,7 @@ func (t *importTab) viewFiles(width, height int) []string {
 	row := func(i, width int) string { return survey.Abridge(plaintext.Line(t.files[i]), width) }
 	files := t.w.list(len(t.files), t.cursor, row, func(i int) tea.Cmd {
 		t.cursor = i
-		return t.move("enter")
+		return tea.Batch(t.loadGlimpse(), t.move("enter"))
 	})
 	return append([]string{"Which file holds the ratings?"}, files(width, height-1)...)
 }

@@ -33,7 +33,8 @@ type entry struct {
 	study           *study.Study
 	// problem is why the file could not be read.
 	problem error
-	stamp   string
+	// stamp changes with the file, or with the stored version.
+	stamp string
 }
 
 // detail is what the screens show of the study in hand. It is empty unless that has a design.
@@ -185,11 +186,12 @@ func (a asked) sameQuestion(other asked) bool {
 		a.by == other.by
 }
 
-func hashOfUsable(status *analysis.StudyStatus) uint64 {
+func hashOfUsable(version string, people []data.Participant) uint64 {
 	hash := fnv.New64()
-	for i := range status.People {
-		if status.People[i].Usable() {
-			fmt.Fprintln(hash, status.People[i].Session)
+	_, _ = fmt.Fprintln(hash, version) // a hash takes any bytes
+	for i := range people {
+		if people[i].Usable() {
+			_, _ = fmt.Fprintln(hash, people[i].Session)
 		}
 	}
 	return hash.Sum64()
@@ -220,14 +222,32 @@ func (s shelf) read(ctx context.Context, l *lab.Lab, all bool) (_ shelf, err err
 	}
 	s.settleChoice(ctx, l)
 	s.loaded = true
-	if s.place() < 0 || s.entries[s.place()].study == nil {
+	if s.place() < 0 {
 		s.detail = detail{}
 		return s, nil
 	}
-	if e := s.entries[s.place()]; changed || e.study.Hash() != s.detail.hash {
+	switch e := s.entries[s.place()]; {
+	case e.study == nil && (changed || s.detail.hash != ""):
+		err = s.readUndesigned(ctx, l, e)
+	case e.study != nil && (changed || e.study.Hash() != s.detail.hash):
 		err = s.readDetail(ctx, l, e.study)
 	}
 	return s, err
+}
+
+// readUndesigned follows the sessions of an import, or of a file that has mistakes.
+func (s *shelf) readUndesigned(ctx context.Context, l *lab.Lab, e entry) error {
+	s.detail = detail{}
+	if s.dataset().Sessions == 0 {
+		return nil
+	}
+	store, err := l.Store(ctx)
+	if err != nil {
+		return err
+	}
+	people, err := store.Participants(ctx, s.dataset().Sample().Selection)
+	s.detail.usable = hashOfUsable(e.stamp, people)
+	return err
 }
 
 func (s *shelf) readStore(ctx context.Context, l *lab.Lab) (err error) {
@@ -285,7 +305,7 @@ func (s *shelf) readDetail(ctx context.Context, l *lab.Lab, of *study.Study) (er
 		d.sessions, err = analysis.StatusOf(ctx, l, of, d.design, []study.Source{made})
 	}
 	if err == nil {
-		d.usable = hashOfUsable(d.sessions)
+		d.usable = hashOfUsable("", d.sessions.People)
 	}
 	return err
 }
@@ -311,7 +331,7 @@ func (s *shelf) findStudies(ctx context.Context, l *lab.Lab) (entries []entry, e
 		if slices.ContainsFunc(entries, func(e entry) bool { return e.name == v.Name }) {
 			continue
 		}
-		e := entry{name: v.Name}
+		e := entry{name: v.Name, stamp: fmt.Sprint(v.Hash, v.Created)}
 		if !v.Imported {
 			e.ref = fmt.Sprint(v.Name, "@", v.Number)
 			e.study, e.problem = store.Study(ctx, v.Name, v.Number)

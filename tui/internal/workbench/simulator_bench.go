@@ -195,7 +195,7 @@ func (v *benchView) table(width, height int) []string {
 			body, rowAt = append(body, th.Muted.Render("  "+table[1+len(body)])), append(rowAt, i)
 		}
 	}
-	top, room := slices.Index(rowAt, v.cursor), min(len(body), height-benchHeader-2)
+	top, room := slices.Index(rowAt, v.cursor), max(1, min(len(body), height-benchHeader-2))
 	v.first = window(v.first, top, min(top+1, len(body)-1), len(body), room)
 	title := fmt.Sprintf("%s (%d of %d) · %s", filepath.Base(results.Folder()), v.bench+1, len(v.benches),
 		results.Size())

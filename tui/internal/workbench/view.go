@@ -215,7 +215,7 @@ func (w *Screen) list(count, inHand int, row func(i, width int) string, pick fun
 		for i := first; i < min(count, first+height); i++ {
 			line := w.theme.Row(theme.Pad(row(i, width-2), width-2), i == inHand)
 			if below := count - i; i == first+height-1 && below > 1 && i != inHand {
-				line = w.theme.Muted.Render(fmt.Sprintf("  ↓ %d more", below))
+				return append(lines, w.theme.Muted.Render(fmt.Sprintf("  ↓ %d more", below)))
 			}
 			lines = append(lines, w.spots.mark(line, func() tea.Cmd { return pick(i) }))
 		}
