@@ -27,7 +27,8 @@ func Findings(ctx context.Context, l *lab.Lab, request Request) ([]string, error
 	}
 	planned, unplanned := r.listedModels()
 	var lead []string
-	if r.Models = planned; planned == nil {
+	r.Models = planned
+	if planned == nil {
 		r.Models, lead = unplanned, []string{"These are not preregistered."}
 	}
 	if r.Models == nil {

@@ -60,6 +60,7 @@ func (s *Series) x(i int) float64 {
 // drawing is a plot's area, cell by cell. Owners holds the places of the series that pass through each cell.
 type drawing struct {
 	x, y                  Range
+	yTicks                []float64
 	width, height, margin int
 	cells                 [][]rune
 	owners                [][][]int
@@ -124,6 +125,7 @@ func (p Plot) layOut(width, height int) *drawing {
 	if height <= lowRows {
 		d.y = p.Y.closeAround(ys)
 	}
+	d.y, d.yTicks = d.y.onRows(height)
 	_, digits := d.yLabels()
 	if longest > 0 {
 		width -= min(longest+1, 2*width/5)
@@ -228,15 +230,7 @@ func (p Plot) painted(d *drawing, row int) string {
 
 func (d *drawing) yLabels() (byRow []string, digits int) {
 	byRow, digits = make([]string, d.height), d.margin
-	ticks := d.y.Ticks(max(2, min((d.height-1)/2, 8)))
-	// With a tick on every row, a value between two would seem to be one of them.
-	if d.height <= lowRows {
-		ticks = []float64{d.y.Low, d.y.High}
-	} else if 2*(len(ticks)-1) >= d.height {
-		ticks = []float64{ticks[0], ticks[len(ticks)-1]}
-	}
-	// The lowest comes again at the end, so that it keeps a row that two would share.
-	for _, tick := range append(ticks, ticks[0]) {
+	for _, tick := range slices.Backward(d.yTicks) { // the lowest keeps a row that two would share
 		if d.height > 0 {
 			byRow[d.dot(0, tick).Y/4] = Tick(tick)
 		}

@@ -48,7 +48,7 @@ func TestLinesThatRunTogetherTakeNeitherColour(t *testing.T) {
 	p := Plot{Y: Range{High: 1}, Series: []Series{
 		{Name: "a", Y: []float64{1, 1, 1}, Paint: paint("A")}, {Name: "b", Y: []float64{1, 1, 0}, Paint: paint("B")},
 	}}
-	if top := p.Lines(30, 8)[0]; !regexp.MustCompile(` 1┤[⠁-⣿]{12,}A[⠁-⣿]+ Aa$`).MatchString(top) {
+	if top := p.Lines(30, 9)[0]; !regexp.MustCompile(` 1┤[⠁-⣿]{12,}A[⠁-⣿]+ Aa$`).MatchString(top) {
 		t.Error(top)
 	}
 }
@@ -57,5 +57,17 @@ func TestALowPlotKeepsCloseToItsLine(t *testing.T) {
 	lines := Plot{Y: Range{Low: 1, High: 7}, Series: []Series{{Y: []float64{3.2, 4.6}}}}.Lines(30, 4)
 	if !strings.HasPrefix(lines[0], "5┤") || !strings.HasPrefix(lines[1], "3┤") {
 		t.Error(strings.Join(lines, "\n"))
+	}
+}
+
+func TestATickStandsInTheMiddleOfItsRow(t *testing.T) {
+	for _, rows := range []int{7, 8, 9, 13, 20} {
+		axis, ticks := Range{Low: 3.3, High: 5.6}.onRows(rows)
+		for _, tick := range ticks {
+			row := (tick - axis.Low) / (axis.High - axis.Low) * float64(rows-1)
+			if math.Abs(row-math.Round(row)) > 1e-6 || axis.Low > 3.3 || axis.High < 5.6 {
+				t.Errorf("in %d rows, %g is at %.2f of %v", rows, tick, row, axis)
+			}
+		}
 	}
 }

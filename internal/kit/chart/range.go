@@ -46,6 +46,28 @@ func (r Range) closeAround(values []float64) Range {
 	return tight
 }
 
+// onRows returns the ticks of a y axis, and widens the range if that puts each in the middle of a row.
+func (r Range) onRows(rows int) (Range, []float64) {
+	const mostTicks, mostWidening = 8, 1.6
+	if rows <= lowRows {
+		return r, []float64{r.Low, r.High}
+	}
+	ticks := r.Ticks(max(2, min((rows-1)/2, mostTicks)))
+	// With a tick on every row, a value between two would seem to be one of them.
+	if 2*(len(ticks)-1) >= rows {
+		ticks = []float64{ticks[0], ticks[len(ticks)-1]}
+	}
+	for rowsPerTick := rows - 1; rowsPerTick > 1; rowsPerTick-- {
+		row := (ticks[1] - ticks[0]) / float64(rowsPerTick)
+		low := ticks[0] - row*math.Ceil((ticks[0]-r.Low)/row-1e-9)
+		span := row * float64(rows-1)
+		if low+span >= r.High-row*1e-9 && span <= mostWidening*(r.High-r.Low) {
+			return Range{Low: low, High: low + span}, ticks
+		}
+	}
+	return r, ticks
+}
+
 // Ticks returns at most about that many round values within the range.
 func (r Range) Ticks(most int) (ticks []float64) {
 	rough := (r.High - r.Low) / float64(max(1, most))

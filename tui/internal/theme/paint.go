@@ -64,8 +64,9 @@ func (p *painter) paint() error {
 		if i < len(p.shown) && line == p.shown[i] {
 			continue
 		}
+		changes[i] = line
 		// On a full line, erasing the rest would take the last cell.
-		if changes[i] = line; plaintext.Width(line) < p.width {
+		if plaintext.Width(line) < p.width {
 			changes[i] += ansi.EraseLineRight
 		}
 	}

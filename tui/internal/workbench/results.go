@@ -81,7 +81,8 @@ func (t *resultsTab) loadResults() tea.Cmd {
 		return func() tea.Cmd {
 			if t.counted != question {
 				return nil
-			} else if err != nil {
+			}
+			if err != nil {
 				t.results, t.counted, t.empty = nil, asked{}, words.Capital(err.Error())+"."
 			} else {
 				t.show(results, breakdowns)

@@ -157,9 +157,7 @@ func (w *Screen) collected(status *analysis.StudyStatus) string {
 	if status.Active > 0 {
 		text += fmt.Sprintf(", and %d under way", status.Active)
 	}
-	if status.Closed && status != w.shelf.detail.people {
-		return text + "." // a full pilot leaves the study open to people
-	} else if status.Closed {
+	if status.Closed && status == w.shelf.detail.people { // a full pilot leaves the study open to people
 		return text + ". The study has closed."
 	} else if len(status.Door.Addresses) > 0 {
 		return text + ". It is being served."
