@@ -20,7 +20,6 @@ func Power(r *power.Analysis) *Result {
 		if p.Curve != nil {
 			curve = fmt.Sprintf("%.0f%%", 100**p.Curve)
 		}
-
 		table.Add(p.Participants, p.Simulations, percent(p.Power), curve, percent(*p.FalsePositives),
 			words.Number(p.SE, "%.3f"), p.Failed)
 	}
@@ -71,8 +70,7 @@ func NeededLines(r *power.Analysis) []string {
 	case n.Participants == nil:
 		return []string{
 			fmt.Sprintf("Add scenarios. With these, %s is probably out of reach, and would take at least %d "+
-				"people.", target,
-				*n.Low), ceiling,
+				"people.", target, *n.Low), ceiling,
 		}
 	case n.Low == nil || n.High == nil:
 		lines = []string{

@@ -262,7 +262,6 @@ func (d *drawing) xAxis(room int) (ruler, numbers string) {
 	}
 	for _, tick := range d.x.Ticks(d.width / columnsPerTick) {
 		column, text := d.dot(tick, 0).X/2, Tick(tick)
-
 		start := max(0, column-len(text)/2)
 		if d.x.Label == "" {
 			start = min(start, room-len(text))

@@ -54,7 +54,7 @@ func TestLinesThatRunTogetherTakeNeitherColour(t *testing.T) {
 }
 
 func TestALowPlotKeepsCloseToItsLine(t *testing.T) {
-	lines := Plot{Y: Range{Low: 1, High: 7}, Series: []Series{{Y: []float64{3.2, 4.6}}}}.Lines(30, 4)
+	lines := Plot{Y: Range{Low: 1, High: 7}, Series: []Series{{Y: []float64{3.2, math.NaN(), 4.6}}}}.Lines(30, 4)
 	if !strings.HasPrefix(lines[0], "5┤") || !strings.HasPrefix(lines[1], "3┤") {
 		t.Error(strings.Join(lines, "\n"))
 	}

@@ -17,7 +17,8 @@ type Range struct {
 }
 
 func (r Range) covering(values []float64, margin float64) Range {
-	values = slices.DeleteFunc(values, func(v float64) bool { return math.IsNaN(v) || math.IsInf(v, 0) })
+	undrawn := func(v float64) bool { return math.IsNaN(v) || math.IsInf(v, 0) }
+	values = slices.DeleteFunc(slices.Clone(values), undrawn)
 	if r.Low == r.High && len(values) > 0 {
 		r.Low, r.High = slices.Min(values), slices.Max(values)
 		r.Low, r.High = r.Low-margin*(r.High-r.Low), r.High+margin*(r.High-r.Low)
