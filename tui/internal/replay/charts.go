@@ -163,9 +163,12 @@ func (t *timeline) rows() (rows []string) {
 	}
 	if e := t.episodes[0]; e.Watched() && len(t.episodes) == 1 {
 		sign := func(index int) string { return t.theme.Warn.Render(e.WatchGlyph(index)) }
-		row := t.row("guard", e, sign)
-		if strings.TrimSpace(ansi.Strip(row)) == "guard" {
-			row = t.theme.Muted.Render("guard  no alarm")
+		row := t.theme.Muted.Render("guard  no alarm")
+		for index := range e.Steps { // an alarm may be among the steps that are out of view
+			if strings.TrimSpace(e.WatchGlyph(index)) != "" {
+				row = t.row("guard", e, sign)
+				break
+			}
 		}
 		rows = append(rows, row)
 	}
