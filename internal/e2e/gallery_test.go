@@ -194,8 +194,8 @@ func (g *gallery) robots() {
 	g.visit("bench", "", "[Bench]", "published").visit("train", "T", "How it learns")
 	g.fill("How it learns", "", "Steps", "20000000")
 	g.visit("training", "", "[Training]", "steps, at", "left").press(escape).see("Stopped, and saved")
-	g.visit("import", "i", "[Import]", "ratings.csv").visit("map", enter, "score").visit("dry-run", "v", "[3 Preview]",
-		"2 ").kill()
+	g.visit("import", "i", "[Import]", "ratings.csv", "score").visit("map", enter, "[2 Map]", "record-1")
+	g.visit("dry-run", "v", "[3 Preview]", "record-1").kill()
 }
 
 func (g *gallery) replay() {
