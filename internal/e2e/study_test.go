@@ -150,7 +150,7 @@ func TestDecideFollowsWhoIsExcludedAndNotJustHowMany(t *testing.T) {
 	term.press(down + "X").see("Exclude sim-0011")
 	term.press("bot"+enter).see("sim-0011 is excluded", "EXCLUDED: bot")
 	term.press("6").await("another answer", func(f frame) bool {
-		return f.shows("[Decide]", "price of harm") && f.text != before.text
+		return f.shows("[Decide]", "price of harm") && !f.shows("Updating") && f.text != before.text
 	})
 }
 

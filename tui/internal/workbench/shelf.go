@@ -37,7 +37,7 @@ type entry struct {
 	stamp string
 }
 
-// detail is what the screens show of the study in hand. It is empty unless that has a design.
+// detail is what the screens show of the study in hand. Without a design, it has only usable.
 type detail struct {
 	hash    string
 	design  *review.Design
