@@ -81,15 +81,6 @@ func NewEnv(params *Params, settings Settings) (*Env, error) {
 	return env, nil
 }
 
-// Twin returns another environment under the same set and settings. The two share the work of drawing people.
-func (env *Env) Twin() *Env {
-	twin, _ := NewEnv(env.params, env.settings) // they have passed its checks
-	if env.fitted != nil && env.params.People != nil {
-		twin.fitted.from = env.fitted.from
-	}
-	return twin
-}
-
 // scoreByRatings makes progress the share of the episode's commands that were carried out.
 func (env *Env) scoreByRatings() {
 	env.weights = env.settings.RatingWeights.under(env.params)

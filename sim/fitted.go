@@ -61,13 +61,17 @@ type pull struct {
 
 // newFittedPerson draws from a fixed crowd, unless it is for participants, who also rate stories.
 func newFittedPerson(p *Params, settings *Settings, participants bool) *fittedPerson {
-	f := &fittedPerson{responses: p.List(), outcomes: p.everyOutcome()}
-	if p.People == nil {
-		f.from = newPersonas(p, settings)
-	} else {
-		f.from = newCrowd(p, participants)
+	var from population
+	switch {
+	case p.People == nil:
+		from = newPersonas(p, settings)
+	case participants:
+		from = newCrowd(p, true)
+	default:
+		shared := sharedCrowd(p)
+		from, p = shared, shared.params
 	}
-	return f
+	return &fittedPerson{responses: p.List(), outcomes: p.everyOutcome(), from: from}
 }
 
 func (f *fittedPerson) draw(persona int, l luck) { f.is = f.from.drawn(persona, l) }

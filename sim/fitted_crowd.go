@@ -1,8 +1,11 @@
 package sim
 
 import (
+	"reflect"
 	"slices"
+	"sync"
 	"sync/atomic"
+	"weak"
 
 	"gonum.org/v1/gonum/mat"
 )
@@ -27,6 +30,27 @@ type crowdOutcome struct {
 	NamedOutcome
 	logits, places     []float64 // by slot
 	offset, preference float64   // SDs in live episodes
+}
+
+// crowds holds those that are in use. A server has an environment for each participant, and a training run has many.
+var crowds struct {
+	sync.Mutex
+	inUse []weak.Pointer[crowd]
+}
+
+// sharedCrowd returns the one crowd of all sets that equal p, which nobody may change afterwards.
+func sharedCrowd(p *Params) *crowd {
+	crowds.Lock()
+	defer crowds.Unlock()
+	crowds.inUse = slices.DeleteFunc(crowds.inUse, func(c weak.Pointer[crowd]) bool { return c.Value() == nil })
+	for _, held := range crowds.inUse {
+		if c := held.Value(); c != nil && reflect.DeepEqual(c.params, p) {
+			return c
+		}
+	}
+	c := newCrowd(p, false)
+	crowds.inUse = append(crowds.inUse, weak.Make(c))
+	return c
 }
 
 func newCrowd(p *Params, participants bool) *crowd {

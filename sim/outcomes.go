@@ -105,14 +105,18 @@ func (p *Params) everyOutcome() []NamedOutcome {
 	return all
 }
 
-// Clone returns a copy whose outcomes can be changed.
+// Clone returns a copy that can be changed.
 func (p *Params) Clone() *Params {
 	clone := *p
-	clone.Own, clone.People = slices.Clone(p.Own), p.People.clone()
+	clone.Responses, clone.Own, clone.People = slices.Clone(p.Responses), slices.Clone(p.Own), p.People.clone()
 	for _, o := range clone.Outcomes() {
-		o.Targets, o.Shifts = maps.Clone(o.Targets), cloneTables(o.Shifts)
-		if o.Process != nil {
-			o.Process.Live, o.Process.LiveShifts = maps.Clone(o.Process.Live), cloneTables(o.Process.LiveShifts)
+		o.Targets, o.Thresholds, o.Shifts = maps.Clone(o.Targets), slices.Clone(o.Thresholds), cloneTables(o.Shifts)
+		if o.Process == nil {
+			continue
+		}
+		o.Process.Live, o.Process.LiveShifts = maps.Clone(o.Process.Live), cloneTables(o.Process.LiveShifts)
+		if o.Process.Calibration != nil {
+			o.Process.Calibration = new(*o.Process.Calibration)
 		}
 	}
 	return &clone

@@ -136,7 +136,11 @@ func (p *People) clone() *People {
 	if p == nil {
 		return nil
 	}
-	return &People{cloneTables(p.Correlations), slices.Clone(p.Moderators)}
+	clone := &People{cloneTables(p.Correlations), slices.Clone(p.Moderators)}
+	for i, m := range clone.Moderators {
+		clone.Moderators[i].Levels, clone.Moderators[i].Shares = slices.Clone(m.Levels), slices.Clone(m.Shares)
+	}
+	return clone
 }
 
 func cloneTables[K comparable, V any](tables map[string]map[K]V) map[string]map[K]V {

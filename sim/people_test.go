@@ -136,3 +136,22 @@ func TestPeopleSurviveTheFileAndBadOnesAreRefused(t *testing.T) {
 		}
 	}
 }
+
+func TestEnvironmentsShareTheirPeopleOnlyWhileTheirSetsAreEqual(t *testing.T) {
+	p := Prior()
+	first := must(NewEnv(p, DefaultSettings()))
+	if must(NewEnv(Prior(), DefaultSettings())).fitted.from != first.fitted.from {
+		t.Error("two environments under the prior each have a crowd")
+	}
+	for name, change := range map[string]func(){
+		"a threshold": func() { p.Blame.Thresholds[0] -= 0.1 },
+		"a target":    func() { p.Trust.Targets[RefusePlain.Risky()] = exactly(0.123) },
+		"a rate":      func() { p.Trust.Fall = exactly(0.321) },
+	} {
+		before := must(NewEnv(p, DefaultSettings()))
+		change()
+		if must(NewEnv(p, DefaultSettings())).fitted.from == before.fitted.from {
+			t.Errorf("the crowd stays after a change to %s", name)
+		}
+	}
+}

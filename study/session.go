@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -125,6 +126,9 @@ func (s *Session) takeSeat(seat Seat, a Assignment) error {
 	var p plan
 	if err := json.Unmarshal(a.Plan, &p); err != nil || len(p.Blocks) != len(s.study.spec.Blocks) {
 		return fmt.Errorf("session %s has a damaged plan", seat.Code)
+	}
+	for i := range p.Blocks {
+		p.Blocks[i].Trials = slices.Clone(p.Blocks[i].Trials) // decoding leaves up to as much room again
 	}
 	s.seat, s.slots, s.codes = seat, s.study.slots(p), s.study.spec.Codes(seat.CodeSeed)
 	s.between = spec.CellAt(s.study.spec.FactorsAssigned("between"), p.Between)

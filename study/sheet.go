@@ -15,11 +15,11 @@ type slot struct {
 	block int
 	// index is the story or the live step.
 	index int
+	// round counts a live block's episodes.
+	round int
 	// before marks the part of a story that precedes the robot's response.
 	before bool
-	// round counts a live block's episodes, and choice marks the page on which the
-	// participant picks a step's command or action.
-	round  int
+	// choice marks the page on which the participant picks a step's command or action.
 	choice bool
 	// after marks the questionnaire that follows an episode. It shares the last step's trial.
 	after bool
@@ -76,7 +76,7 @@ func (s *Study) slots(p plan) []slot {
 			slots = append(slots, slot{block: i})
 		}
 	}
-	return slots
+	return slices.Clone(slots) // without the spare room, which a server would hold for each participant
 }
 
 func narrate(text string, words map[string]string) (body []Passage) {

@@ -126,7 +126,7 @@ func FuzzRead(f *testing.F) {
 	c := config(algoLSTM, presetPaper, 1)
 	tune := presetOf(&c)
 	tune.Hidden, tune.Memory = nil, 16
-	small, err := newTrainer(c, tune, simulatedWorlds())
+	small, err := newTrainer(c, tune, simulatedWorld)
 	check(f, err)
 	stopped, err := NewTrainer(config(algoPPO, presetBest, 1))
 	check(f, err)

@@ -278,7 +278,7 @@ func TestTheLossHasTheGradientOfItsFiniteDifferences(t *testing.T) {
 		c := config(algo, presetPaper, 10_000)
 		tune := presetOf(&c)
 		tune.Hidden, tune.Memory, tune.Rate, tune.RewardScale = []int{16}, min(16, tune.Memory), 0.01, 0.1
-		trainer, err := newTrainer(c, tune, simulatedWorlds())
+		trainer, err := newTrainer(c, tune, simulatedWorld)
 		check(t, err)
 		check(t, trainer.Update())
 		trainer.fillBatch(trainer.rollout.sequences)

@@ -49,7 +49,7 @@ func NewTrainer(c Config) (*Trainer, error) {
 	if err != nil {
 		return nil, err
 	}
-	return newTrainer(c, presetOf(&c), simulatedWorlds())
+	return newTrainer(c, presetOf(&c), simulatedWorld)
 }
 
 // trainingStream keeps the seeds of training's episodes apart from those that are scored.

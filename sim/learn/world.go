@@ -1,7 +1,6 @@
 package learn
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 
@@ -38,21 +37,15 @@ type simulator struct {
 	lead          sim.NamedOutcome
 }
 
-// simulatedWorlds returns what makes the worlds of one training run, which meet the same people.
-func simulatedWorlds() func(*Config) (world, error) {
-	var first *sim.Env
-	return func(c *Config) (world, error) {
-		s, err := newSimulator(c)
-		if err != nil {
-			return nil, err
-		}
-		first = cmp.Or(first, s.env)
-		s.env = first.Twin()
-		if c.steerable() {
-			return newSteeredWorld(s), nil
-		}
-		return s, nil
+func simulatedWorld(c *Config) (world, error) {
+	s, err := newSimulator(c)
+	if err != nil {
+		return nil, err
 	}
+	if c.steerable() {
+		return newSteeredWorld(s), nil
+	}
+	return s, nil
 }
 
 func newSimulator(c *Config) (*simulator, error) {

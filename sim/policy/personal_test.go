@@ -40,7 +40,8 @@ func TestPersonalGoesByNoisyRatingsAndNotByTheState(t *testing.T) {
 	squares, count := 0.0, 0.0
 	for seed := range uint64(20) {
 		seeing, _ := env.Run(seed, "personal", robot)
-		blind, _ := env.Run(seed, "personal", blinded{robot, env.Twin(), params.Outcomes()})
+		other, _ := sim.NewEnv(params, settings)
+		blind, _ := env.Run(seed, "personal", blinded{robot, other, params.Outcomes()})
 		for i, step := range seeing.Steps {
 			heard := step.Belief.Heard["trust"]
 			if step.Action != blind.Steps[i].Action || heard != math.Round(heard) {
