@@ -146,35 +146,37 @@ func (d *drawing) dot(x, y float64) canvas.Point {
 // dotted draws a band's edge, with one dot in every other cell.
 func (d *drawing) dotted(s *Series, edge []float64) {
 	const spacing = 4
-	grid := graph.NewBrailleGrid(d.width, d.height, 0, 1, 0, 1)
 	for i := 1; i < len(edge); i++ {
 		from, to := d.dot(s.x(i-1), edge[i-1]), d.dot(s.x(i), edge[i])
 		for x := from.X; x <= to.X && !math.IsNaN(edge[i-1]+edge[i]); x++ {
 			if along := float64(x-from.X) / float64(max(1, to.X-from.X)); x%spacing == 0 {
-				grid.Set(canvas.Point{X: x, Y: d.dot(0, edge[i-1]+along*(edge[i]-edge[i-1])).Y})
+				d.set(canvas.Point{X: x, Y: d.dot(0, edge[i-1]+along*(edge[i]-edge[i-1])).Y})
 			}
 		}
 	}
-	d.merge(grid, func(int, int) {})
 }
 
-// merge adds the grid's dots to the cells, and tells of each cell that has any.
-func (d *drawing) merge(grid *graph.BrailleGrid, touched func(row, column int)) {
-	for row, patterns := range grid.BraillePatterns() {
-		for column, pattern := range patterns {
-			if pattern != runes.BrailleBlockOffset {
-				d.cells[row][column] = runes.CombineBraillePatterns(d.cells[row][column], pattern)
-				touched(row, column)
-			}
-		}
-	}
+// dotNumbers gives the number of each dot of a braille cell, by its row and column.
+var dotNumbers = [4][2]int{{0, 3}, {1, 4}, {2, 5}, {6, 7}}
+
+// set adds a dot to its cell.
+func (d *drawing) set(at canvas.Point) {
+	var dots runes.PatternDots
+	dots[dotNumbers[at.Y%4][at.X%2]] = true
+	cell := &d.cells[at.Y/4][at.X/2]
+	*cell = runes.CombineBraillePatterns(*cell, runes.BraillePatternFromPatternDots(dots))
 }
 
 // leastMarkedRows keeps marks out of a plot so low that each would stand at one end of the scale.
 const leastMarkedRows = 3
 
 func (d *drawing) trace(s *Series, owner int) {
-	grid := graph.NewBrailleGrid(d.width, d.height, 0, 1, 0, 1)
+	pass := func(at canvas.Point) {
+		d.set(at)
+		if owners := &d.owners[at.Y/4][at.X/2]; !slices.Contains(*owners, owner) {
+			*owners = append(*owners, owner)
+		}
+	}
 	for i, y := range s.Y {
 		to := d.dot(s.x(i), y)
 		switch {
@@ -183,14 +185,13 @@ func (d *drawing) trace(s *Series, owner int) {
 		case s.Mark != 0:
 			d.cells[to.Y/4][to.X/2], d.owners[to.Y/4][to.X/2] = s.Mark, []int{owner}
 		case i == 0 || math.IsNaN(s.Y[i-1]):
-			grid.Set(to)
+			pass(to)
 		default:
 			for _, point := range graph.GetLinePoints(d.dot(s.x(i-1), s.Y[i-1]), to) {
-				grid.Set(point)
+				pass(point)
 			}
 		}
 	}
-	d.merge(grid, func(row, column int) { d.owners[row][column] = append(d.owners[row][column], owner) })
 }
 
 // Cells that no one series colours.

@@ -42,15 +42,12 @@ func (p *painter) forget() {
 	p.frame, p.shown = nil, nil
 }
 
-// show fits the frame to the window, since a line that wrapped would move all the rest.
+// show draws a frame, with as many lines as the window has.
 func (p *painter) show(frame string, size Size) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.frame, p.width = make([]string, size.Height), size.Width
 	copy(p.frame, strings.Split(frame, "\n"))
-	for i, line := range p.frame {
-		p.frame[i] = plaintext.Cut(line, size.Width)
-	}
 	_ = p.paint() // a terminal that has gone also ends the input
 }
 
@@ -64,10 +61,13 @@ func (p *painter) paint() error {
 		if i < len(p.shown) && line == p.shown[i] {
 			continue
 		}
-		changes[i] = line
-		// On a full line, erasing the rest would take the last cell.
-		if plaintext.Width(line) < p.width {
-			changes[i] += ansi.EraseLineRight
+		switch width := plaintext.Width(line); {
+		case width < p.width:
+			changes[i] = line + ansi.EraseLineRight
+		case width == p.width: // erasing the rest would take the last cell
+			changes[i] = line
+		default: // a line that wrapped would move all the rest
+			changes[i] = ansi.EraseEntireLine + plaintext.Cut(line, p.width)
 		}
 	}
 	p.shown = p.frame

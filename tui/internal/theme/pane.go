@@ -9,14 +9,20 @@ import (
 // Draw returns the lines for an area. It may give more or fewer than fit, and of any width.
 type Draw func(width, height int) []string
 
-// Filled draws exactly the area.
+// Filled returns exactly that many lines, each exactly that wide.
 func (d Draw) Filled(width, height int) []string {
+	lines := d.Rows(width, height)
+	for i := range lines {
+		lines[i] = Pad(lines[i], width)
+	}
+	return lines
+}
+
+// Rows returns exactly that many lines. Their width is left to the caller, since measuring it is slow.
+func (d Draw) Rows(width, height int) []string {
 	lines := make([]string, max(0, height))
 	if width > 0 && height > 0 {
 		copy(lines, d(width, height))
-	}
-	for i := range lines {
-		lines[i] = Pad(lines[i], width)
 	}
 	return lines
 }
@@ -80,7 +86,7 @@ func sizes(parts []Part, room int) []int {
 func Stack(parts ...Part) Draw {
 	return func(width, height int) (lines []string) {
 		for i, size := range sizes(parts, height) {
-			lines = append(lines, parts[i].Draw.Filled(width, size)...)
+			lines = append(lines, parts[i].Draw.Rows(width, size)...)
 		}
 		return lines
 	}

@@ -2,9 +2,9 @@ package workbench
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 
 	tea "github.com/charmbracelet/bubbletea"
 
@@ -20,22 +20,26 @@ type spot struct {
 	click       func() tea.Cmd
 }
 
-var spotMark = regexp.MustCompile(`\x1b\[(\d+)z`)
+// spotMark is the code of a mark. No style starts as it does, so a frame is quick to search.
+const spotMark = "\x1b[::"
 
 func (s *spots) mark(text string, click func() tea.Cmd) string {
 	*s = append(*s, spot{y: -1, width: plaintext.Width(text), click: click})
-	return fmt.Sprintf("\x1b[%dz%s", len(*s)-1, text)
+	return fmt.Sprintf("%s%dz%s", spotMark, len(*s)-1, text)
 }
 
 // find notes where each spot is, and takes the marks out of the lines.
 func (s spots) find(lines []string) []string {
 	for y, line := range lines {
-		for _, at := range spotMark.FindAllStringSubmatchIndex(line, -1) {
-			if i, err := strconv.Atoi(line[at[2]:at[3]]); err == nil && i < len(s) {
-				s[i].x, s[i].y = plaintext.Width(line[:at[0]]), y
+		before, after, marked := strings.Cut(line, spotMark)
+		for marked {
+			number, rest, _ := strings.Cut(after, "z")
+			if i, err := strconv.Atoi(number); err == nil && i < len(s) {
+				s[i].x, s[i].y = plaintext.Width(before), y
 			}
+			before, after, marked = strings.Cut(before+rest, spotMark)
 		}
-		lines[y] = spotMark.ReplaceAllString(line, "")
+		lines[y] = before
 	}
 	return lines
 }

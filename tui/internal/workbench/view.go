@@ -49,7 +49,7 @@ func (w *Screen) View(size theme.Size) string {
 		}))
 		body, keys = w.besideScreen(help), theme.HelpKeys()
 	}
-	lines := slices.Concat([]string{w.header(width - 1)}, body.Filled(width, size.Height-2-len(below)), indented(below))
+	lines := slices.Concat([]string{w.header(width - 1)}, body.Rows(width, size.Height-2-len(below)), indented(below))
 	return w.theme.Frame(size, 0, w.spots.find(lines), " "+w.theme.KeyLine(keys, size.Inner()))
 }
 
