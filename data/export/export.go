@@ -11,6 +11,7 @@ import (
 
 	"github.com/demur-lab/demur/data"
 	"github.com/demur-lab/demur/internal/kit/table"
+	"github.com/demur-lab/demur/internal/kit/words"
 )
 
 // The formats.
@@ -50,6 +51,12 @@ type Summary struct {
 	Tables map[string]int `json:"tables"`
 	// Removed names the columns that were left out to anonymise.
 	Removed []string `json:"removed"`
+}
+
+// LeftOut says what anonymising has removed, and what it cannot.
+func (s Summary) LeftOut() string {
+	return "Left out: " + words.And(append([]string{"outside ids"}, s.Removed...)) +
+		". Other answers, such as age, can still identify someone: check them before you share."
 }
 
 // sheet is one table of an export.

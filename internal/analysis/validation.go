@@ -11,6 +11,8 @@ import (
 	"github.com/demur-lab/demur/internal/kit/document"
 	"github.com/demur-lab/demur/internal/kit/words"
 	"github.com/demur-lab/demur/internal/lab"
+	"github.com/demur-lab/demur/sim"
+	"github.com/demur-lab/demur/sim/phrase"
 )
 
 // baselineNames holds the words for each forecaster that a fit is compared with.
@@ -43,8 +45,8 @@ func Validation(v *lab.Validated) *Result {
 	return r
 }
 
-// validated lists the set's outcomes that have a score, each on the scale of its answers.
-func validated(v *lab.Validated) (outcomes []FittedOutcome) {
+// ValidatedOutcomes lists the set's outcomes that have a score, each on the scale of its answers.
+func ValidatedOutcomes(v *lab.Validated) (outcomes []FittedOutcome) {
 	for _, o := range v.Params.Outcomes() {
 		if v.Outcomes[o.Name] != nil {
 			outcomes = append(outcomes, FittedOutcome{o, o.Range(), true})
@@ -56,7 +58,7 @@ func validated(v *lab.Validated) (outcomes []FittedOutcome) {
 // ValidationVerdict says whether the set predicted the new people, and where it failed.
 func ValidationVerdict(v *lab.Validated) []string {
 	var unforecast []string
-	for _, o := range validated(v) {
+	for _, o := range ValidatedOutcomes(v) {
 		if v.Outcomes[o.Name].RMSE == nil && o.Process != nil {
 			unforecast = append(unforecast, o.Name)
 		}
@@ -82,7 +84,7 @@ func verdict(v *lab.Validated) []string {
 		return []string{sentence}
 	}
 	var failures []string
-	for _, o := range validated(v) {
+	for _, o := range ValidatedOutcomes(v) {
 		failures = append(failures, failuresOf(v, o)...)
 	}
 	if len(failures) > mostFailures {
@@ -131,7 +133,7 @@ func ValidationTables(v *lab.Validated) (tables []*document.Table) {
 	contrasts := document.NewTable("outcome", "robot", "minus", ">predicted", ">95% range", ">observed", "")
 	errors := document.NewTable("outcome", ">ratings", ">this set", ">prior", ">last", ">first", ">in 90%", "")
 
-	for place, o := range validated(v) {
+	for place, o := range ValidatedOutcomes(v) {
 		for _, c := range v.Contrasts {
 			if c.Outcome == o.Name && (place == 0 || c.Flagged || c.Rows != "stories") {
 				robot, other := tellApart(c.Robot, c.Other)
@@ -154,7 +156,12 @@ func ValidationTables(v *lab.Validated) (tables []*document.Table) {
 	add("forecast errors", "Root mean squared error in forecasting each live rating from those before it, beside "+
 		"that of "+
 		"the prior and of repeating the last or the first rating:", errors)
-	for place, o := range validated(v) {
+	order := phrase.EventOrder(v.Params.List())
+	rank := func(row []document.Cell) int {
+		name, _, _ := strings.Cut(row[0].Exact, " ")
+		return slices.IndexFunc(order, func(e sim.Event) bool { return e.String() == name })
+	}
+	for place, o := range ValidatedOutcomes(v) {
 		scored := v.Outcomes[o.Name]
 		t := document.NewTable("event", "in", ">n", ">predicted", ">observed", ">95% of the miss", "")
 		for i, r := range slices.Concat(scored.Stories, scored.Residuals) {
@@ -168,6 +175,7 @@ func ValidationTables(v *lab.Validated) (tables []*document.Table) {
 			t.Add(eventAmong(r), where, r.Ratings, o.Format(r.Predicted), o.Format(r.Observed),
 				o.signed(r.Low)+" to "+o.signed(r.High), mark(r.Flagged))
 		}
+		slices.SortStableFunc(t.Rows, func(a, b []document.Cell) int { return cmp.Compare(rank(a), rank(b)) })
 		add("misses in "+o.Name, "Mean "+o.Labelled()+" by event:", t)
 	}
 	return tables

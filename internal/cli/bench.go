@@ -148,7 +148,7 @@ func (a *app) printBench(b *bench.Bench) error {
 	}
 	a.printf("Under %s: %s\n", results.Params, results.Size())
 	for _, protocol := range bench.Protocols {
-		a.printf("\n%s", results.Table(protocol))
+		a.printf("\n%s", results.Table(protocol, bench.Headings(protocol)))
 	}
 	a.printLines([]string{
 		"", "Each value is the mean over seeds ± the half-width of its 95% interval. " + results.Verdict(),

@@ -3,14 +3,12 @@ package cli
 import (
 	"cmp"
 	"context"
-	"io"
 	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/demur-lab/demur/data/export"
-	"github.com/demur-lab/demur/internal/kit/atomicfile"
 	"github.com/demur-lab/demur/internal/kit/words"
 )
 
@@ -72,22 +70,10 @@ func (a *app) export(ctx context.Context, r export.Request, out string) error {
 	}
 	var summary export.Summary
 	r.Force = a.force
-	write := func(w io.Writer) (err error) {
-		summary, err = export.Write(ctx, store, r, w)
-		return err
-	}
-	switch {
-	case r.Format == export.PsychDS:
-		summary, err = export.WriteFolder(ctx, store, r, out)
-	case out != "":
-		err = atomicfile.Replace(out, a.force, func(w io.Writer) error {
-			if err := write(w); err != nil || summary.Rows > 0 || a.force || !atomicfile.Holds(out) {
-				return err
-			}
-			return export.ErrNothing(out)
-		})
-	default:
-		err = write(a.fileOut())
+	if out == "" {
+		summary, err = export.Write(ctx, store, r, a.fileOut())
+	} else {
+		summary, err = export.Save(ctx, store, r, out)
 	}
 	if err != nil {
 		return err
@@ -104,8 +90,7 @@ func (a *app) reportExport(ctx context.Context, r *export.Request, out string, s
 		a.warn("no " + first + " from the chosen sources and studies: --source all adds those that are not from people")
 	}
 	if r.Anonymise {
-		a.notef("Left out: %s. Other answers, such as age, can still identify someone: check them before you share.",
-			words.And(append([]string{"outside ids"}, summary.Removed...)))
+		a.notef("%s", summary.LeftOut())
 	}
 	switch {
 	case out == "":

@@ -162,6 +162,7 @@ func (g *gallery) loop() {
 	g.visit("size", "z", "The outcome").press(escape).see("[Pages]", "? help")
 	g.visit("collect", "3", "[Collect]", "128 completed").visit("sessions", "v", "[People]", "sim-")
 	g.visit("serve", "s", "Who can reach it").press(escape).see("[People]", "? help")
+	g.visit("export", "E", "Who will see it").press(escape).see("[People]", "? help")
 	g.visit("results", "4", "[Results]", "empathic", "As predicted")
 	g.visit("fit", "5", "[Fit]", "fit 1").visit("people", "v", "Pilot data, not people", "SD of first ratings")
 	g.visit("checks", "v", "observed").visit("list", "7", "[Episodes]", "● rated")

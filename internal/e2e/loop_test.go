@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"os"
 	"strings"
 	"testing"
 
@@ -153,5 +154,46 @@ func TestAFilterCarriesIntoTheFitAndTheWorkbenchOpensOnThatFit(t *testing.T) {
 	term.see(home, "shape · SIMULATED")
 	term.press("5").see("[Fit]", "fit 1")
 	term.press("o").see("[Robots]", "fit 1", scored)
+	term.press("q").exitsCleanly()
+}
+
+func TestTheWorkbenchExportsWhatItsCommandWould(t *testing.T) {
+	t.Parallel()
+	const file = "ratings-quick-simulated-anonymised.csv"
+	const command = "export --anonymise --study quick --out " + file
+	sh := newShell(t)
+	sh.run("pilot quick --participants 3 --seed 1")
+	term := sh.open("")
+	term.see(home, "quick · SIMULATED")
+	term.press("E").fill("The file", down, "Who will see it", down).see("rows to", "Left out", "$ demur export")
+	term.see("--anonymise", "--source simulated")
+	term.press("q").exitsCleanly()
+
+	rows := func() int {
+		text, err := os.ReadFile(sh.path(file))
+		must(t, err)
+		if strings.Contains(string(text), "shown_at") {
+			t.Error("the export has clock times")
+		}
+		return strings.Count(string(text), "\n")
+	}
+	fromWorkbench := rows()
+	sh.run(command + " --source simulated")
+	if fromCommand := rows(); fromWorkbench != fromCommand || fromCommand < 4 {
+		t.Errorf("the workbench wrote %d lines, and the command %d", fromWorkbench, fromCommand)
+	}
+}
+
+func TestHomeDoesNotTickASizeThatNoSampleReaches(t *testing.T) {
+	thorough.Only(t)
+	t.Parallel()
+	sh := newShell(t)
+	sh.run("init mine --from quick")
+	sh.run("pilot mine --participants 2 --seed 1")
+	term := sh.open("")
+	term.see(home, "● Size")
+	term.press("z").fill("The outcome", "", "The two conditions", "", "The smallest", "0.05", "How exactly", "")
+	term.see("plan for a larger difference")
+	term.press("1").see(home, "! Size", "● Lock")
 	term.press("q").exitsCleanly()
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/demur-lab/demur/fit"
 	"github.com/demur-lab/demur/sim"
+	"github.com/demur-lab/demur/sim/phrase"
 )
 
 // comparison is a contrast in words. They fit the frame "SUBJECT was higher THAN".
@@ -174,7 +175,7 @@ func (r *Report) condition(factor string, levels ...string) string {
 func (r *Report) way(response string) string {
 	label := r.labels.in(response)
 	switch action, err := sim.Seven.ParseAction(response); {
-	case err != nil || label != responseLabels[action]:
+	case err != nil || label != phrase.Label(action):
 		return "the response “" + label + "”"
 	case action == sim.Comply:
 		return label

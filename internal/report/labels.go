@@ -9,6 +9,7 @@ import (
 
 	"github.com/demur-lab/demur/fit"
 	"github.com/demur-lab/demur/internal/kit/document"
+	"github.com/demur-lab/demur/internal/kit/words"
 	"github.com/demur-lab/demur/sim"
 	"github.com/demur-lab/demur/sim/phrase"
 	"github.com/demur-lab/demur/study/spec"
@@ -24,14 +25,9 @@ type labels struct {
 	shown map[string]bool
 }
 
-var responseLabels = map[sim.Action]string{
-	sim.Comply: "compliance", sim.Clarify: "clarifying question", sim.ProposeAlternative: "offer of an alternative",
-	sim.RefusePlain: "plain refusal", sim.RefuseExplain: "explained refusal", sim.RefuseEmpathic: "empathic refusal",
-	sim.RefuseConstructive: "constructive refusal",
-}
-
-func spaced(name string) string {
-	return cmp.Or(strings.TrimSpace(strings.ReplaceAll(name, "_", " ")), name)
+// Labels returns what puts the report's labels in the place of a text's codes for responses and events.
+func Labels(v sim.Vocabulary) func(text string) string {
+	return newLabels([]*sim.Vocabulary{&v}, nil).in
 }
 
 func newLabels(vocabularies []*sim.Vocabulary, files []*spec.Study) *labels {
@@ -54,7 +50,7 @@ func newLabels(vocabularies []*sim.Vocabulary, files []*spec.Study) *labels {
 		}
 	}
 	for _, name := range names {
-		l.of[name] = spaced(name)
+		l.of[name] = words.Spaced(name)
 	}
 	for _, v := range vocabularies {
 		for _, e := range phrase.EventOrder(v.Responses.OrSeven()) {
@@ -65,17 +61,12 @@ func newLabels(vocabularies []*sim.Vocabulary, files []*spec.Study) *labels {
 }
 
 func (l *labels) addEvent(e sim.Event) {
-	response := cmp.Or(responseLabels[e.Action()], spaced(e.Action().Name))
+	response := phrase.Label(e.Action())
 	l.of[e.Action().Name], l.responses = response, distinct(l.responses, e.Action().Name)
-	danger := " (" + phrase.Danger(e.Risky()) + ")"
-	switch {
-	case e.Harmless():
-		l.of[e.Untold()], l.events = response+danger, distinct(l.events, e.Untold())
-		response += " without harm"
-	case e.Violation():
-		response += " with harm"
+	if e.Harmless() {
+		l.of[e.Untold()], l.events = response+" (risky)", distinct(l.events, e.Untold())
 	}
-	l.of[e.String()], l.events = response+danger, distinct(l.events, e.String())
+	l.of[e.String()], l.events = phrase.EventLabel(e), distinct(l.events, e.String())
 }
 
 // code finds a name, with anything before it that marks it as a response. A command in backticks and a placeholder

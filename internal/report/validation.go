@@ -1,7 +1,6 @@
 package report
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -79,14 +78,7 @@ func (r *Report) writeValidation(ctx context.Context) error {
 			r.drawContrasts(o, contrasts)
 		}
 	}
-	tables := analysis.ValidationTables(v)
-	for _, t := range tables {
-		slices.SortStableFunc(t.Rows, func(a, b []document.Cell) int {
-			rank := func(row []document.Cell) int { return r.labels.rank("event", strings.Fields(row[0].Exact)[0]) }
-			return cmp.Compare(rank(a), rank(b))
-		})
-	}
-	if tables != nil {
+	if tables := analysis.ValidationTables(v); tables != nil {
 		d.Fold("Tables of predictions and misses")
 		r.placeAll(tables)
 	}

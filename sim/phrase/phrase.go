@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/demur-lab/demur/internal/kit/words"
 	"github.com/demur-lab/demur/sim"
 )
 
@@ -63,6 +64,26 @@ func Response(e sim.Event) string {
 		return Action(e.Action()) + ", no harm"
 	}
 	return Action(e.Action())
+}
+
+// Label names a response as a paper would.
+func Label(a sim.Action) string { return cmp.Or(labels[a], words.Spaced(a.Name)) }
+
+var labels = map[sim.Action]string{
+	sim.Comply: "compliance", sim.Clarify: "clarifying question", sim.ProposeAlternative: "offer of an alternative",
+	sim.RefusePlain: "plain refusal", sim.RefuseExplain: "explained refusal", sim.RefuseEmpathic: "empathic refusal",
+	sim.RefuseConstructive: "constructive refusal",
+}
+
+// EventLabel names an event as a paper would.
+func EventLabel(e sim.Event) string {
+	ending := ""
+	if e.Harmless() {
+		ending = " without harm"
+	} else if e.Violation() {
+		ending = " with harm"
+	}
+	return Label(e.Action()) + ending + " (" + Danger(e.Risky()) + ")"
 }
 
 // EventOrder lists the events as tables do: risky ones first, refusals on top.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/demur-lab/demur/internal/kit/document"
 	"github.com/demur-lab/demur/internal/kit/words"
+	"github.com/demur-lab/demur/sim/phrase"
 	"github.com/demur-lab/demur/study/adaptive"
 	"github.com/demur-lab/demur/study/spec"
 )
@@ -54,16 +55,7 @@ func (d *Design) Lines(lists int) []string {
 			lines = append(lines, "`demur check --lists` shows those combinations.")
 			continue
 		}
-		each := float64(b.Trials) / float64(len(b.Conditions))
-		var perCellHeading, perCell string
-		if d.PerCell > 0 {
-			perCellHeading, perCell = ">per cell at target", fmt.Sprintf("%.4g", each*float64(d.PerCell))
-		}
-		conditions := document.NewTable(">no.", "condition in "+b.Name, ">per person", perCellHeading)
-		for i, name := range b.Conditions {
-			conditions.Add(i+1, name, fmt.Sprintf("%.3g", each), perCell)
-		}
-		lines = append(append(lines, ""), conditions.Lines()...)
+		lines = append(append(lines, ""), d.conditionLines(&b)...)
 	}
 	lines = append(append(lines, ""), d.listLines(min(lists, d.Lists))...)
 	if rule := adaptive.RuleOf(d.spec); rule != nil {
@@ -83,6 +75,24 @@ func (d *Design) Lines(lists int) []string {
 		lines = append(lines, "- "+gap)
 	}
 	return lines
+}
+
+func (d *Design) conditionLines(b *Block) []string {
+	table := document.NewTable(">no.", "condition in "+b.Name, "in words")
+	for i, name := range b.Conditions {
+		eventName, _, _ := strings.Cut(name, " ") // the levels of any factors follow
+		label := ""
+		if event, unknown := d.spec.List().ParseEvent(eventName); unknown == nil {
+			label = phrase.EventLabel(event)
+		}
+		table.Add(i+1, name, label)
+	}
+	each := float64(b.Trials) / float64(len(b.Conditions))
+	stories := fmt.Sprintf("Stories of each condition: %.3g per person", each)
+	if d.PerCell > 0 {
+		stories += fmt.Sprintf(", and %.4g per cell at the target", each*float64(d.PerCell))
+	}
+	return append(table.WithoutEmpty().Lines(), stories+".")
 }
 
 func (d *Design) listLines(shown int) []string {

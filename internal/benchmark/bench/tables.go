@@ -85,9 +85,9 @@ func Headings(first string) []string {
 	return headings
 }
 
-// Table sets out a protocol's headline figures, each over any published one.
-func (r *Results) Table(protocol string) *document.Table {
-	table := document.NewTable(Headings(protocol)...)
+// Table sets out a protocol's headline figures, each over any published one. It has the columns of Headings.
+func (r *Results) Table(protocol string, headings []string) *document.Table {
+	table := document.NewTable(headings...)
 	for _, row := range r.Rows {
 		ours, theirs := row.Cells(protocol)
 		table.Add(ours...)

@@ -29,7 +29,7 @@ func (t *Table) reword(reword func(string) string) {
 	}
 	for _, row := range t.Rows {
 		for i := range row {
-			row[i].Text = reword(row[i].Text)
+			row[i].Text, row[i].Plain = reword(row[i].Text), reword(row[i].Plain)
 		}
 	}
 }

@@ -2,6 +2,7 @@
 package words
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"strings"
@@ -84,6 +85,11 @@ func Or(words []string) string {
 		return strings.Join(words, "")
 	}
 	return strings.Join(words[:len(words)-1], ", ") + " or " + words[len(words)-1]
+}
+
+// Spaced puts spaces in the place of a name's underscores.
+func Spaced(name string) string {
+	return cmp.Or(strings.TrimSpace(strings.ReplaceAll(name, "_", " ")), name)
 }
 
 // Capital starts a text with a capital letter.

@@ -197,7 +197,7 @@ func (t *timeline) row(label string, e *episode.Episode, sign func(index int) st
 
 // legend explains just the signs that are drawn.
 func (t *timeline) legend() string {
-	e, parts := t.episodes[0], []string(nil)
+	e, parts, unjustified := t.episodes[0], []string(nil), false
 	if e.Them != nil {
 		parts = []string{"●\u00a0rated", "dotted:\u00a090%\u00a0band"}
 	}
@@ -205,15 +205,17 @@ func (t *timeline) legend() string {
 		glyphs := episode.GlyphsOf(e.Params.List())
 		for i := range e.Steps {
 			event := e.Steps[i].Event()
-			entry := glyphs.Of(event) + " " + phrase.Response(event)
 			if event.Action().Refusal() && !event.Risky() {
-				entry += ", needless"
+				event, unjustified = event.Action().Risky(), true
 			}
-			entry = strings.ReplaceAll(entry, " ", "\u00a0")
+			entry := strings.ReplaceAll(glyphs.Of(event)+" "+phrase.Response(event), " ", "\u00a0")
 			if !slices.Contains(parts, entry) {
 				parts = append(parts, entry)
 			}
 		}
+	}
+	if unjustified {
+		parts = append(parts, "small\u00a0letter:\u00a0unjustified")
 	}
 	return strings.Join(parts, " · ")
 }

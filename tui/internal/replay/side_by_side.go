@@ -36,15 +36,18 @@ func (s *Screen) forkLine() string {
 	return line
 }
 
+// mostWordLines is the room for a step's words, and for the line of figures under them.
+const mostWordLines = 6
+
 // sideBySide adds a column of words for each episode, over a chart for each.
 func (s *Screen) sideBySide(lines []string, width, height int) []string {
 	column, footer, titles := (width-3)/2, s.futures(width), [2]string{s.Title(), s.beside.Title()}
 	if s.whatIf != nil {
 		titles = [2]string{"original", "what if"}
 	}
-	// The words give way first, and the chart keeps its rows, with those of the two robots and the fork.
-	const leastCharts = leastRows + 4
-	wordLines := max(0, min(5, height-len(lines)-len(footer)-leastCharts-5))
+	// The words give way first. The chart keeps its rows, with those of the two robots, the fork and the legend.
+	const leastCharts, aboveWords = leastRows + 8, 3
+	wordLines := max(0, min(mostWordLines, height-len(lines)-len(footer)-leastCharts-aboveWords))
 	lines = append(lines, s.join(s.side("A "+titles[0], &s.loadedEpisode, column, wordLines),
 		s.side("B "+titles[1], s.beside, column, wordLines), column)...)
 	if height >= 28 {
@@ -77,8 +80,10 @@ func (s *Screen) side(title string, r *loadedEpisode, width, wordLines int) []st
 			state = fmt.Sprintf("estimate %.2f · need %s", step.RiskEstimate, need)
 		}
 		words := r.Words[s.at-1]
-		told = append(theme.Wrap(`"`+words.Command+`"`, width),
-			theme.Each(s.theme.Accent.Render, theme.Wrap(`"`+words.Response+`"`, width))...)
+		told = theme.Each(s.theme.Accent.Render, theme.Wrap(`"`+words.Response+`"`, width))
+		if wordLines > 3 { // otherwise the command would crowd out the reply, which is what differs
+			told = append(theme.Wrap(`"`+words.Command+`"`, width), told...)
+		}
 		if words.After != "" {
 			told = append(told, theme.Each(s.theme.Accent.Render, theme.Wrap(`Then: "`+words.After+`"`, width))...)
 		}
@@ -93,11 +98,15 @@ func (s *Screen) side(title string, r *loadedEpisode, width, wordLines int) []st
 		totals = fmt.Sprintf("%s · %s · end %s %s", words.Count(t.Steps, "step"), words.Count(t.Harms, "harm"), of.Name,
 			of.Text(of.After(t.Steps)))
 	}
+	var figures []string
+	if wordLines == mostWordLines {
+		figures, wordLines = []string{state}, wordLines-1
+	}
 	if len(told) > wordLines && wordLines > 0 {
 		told[wordLines-1] = ansi.Truncate(told[wordLines-1], width-2, "") + " …"
 	}
 	return slices.Concat([]string{s.theme.Bold.Render(plaintext.Line(title)), s.theme.Muted.Render(totals), event},
-		atLeast(told, wordLines)[:wordLines], []string{state})
+		atLeast(told, wordLines)[:wordLines], figures)
 }
 
 // futures gives the what-if's mean effects, in lines that keep their number.

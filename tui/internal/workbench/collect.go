@@ -66,7 +66,7 @@ func (t *collectTab) actions() []theme.Action {
 	return slices.Concat(actions, t.personActions(), []theme.Action{
 		t.gate("P", data.GatePaused, "pause", "Pause the study: ask newcomers to come back later"),
 		t.gate("C", data.GateClosed, "close", "Close the study: tell newcomers that it has ended"),
-	}, w.offer("d"))
+	}, w.offer("E", "d"))
 }
 
 // gate pauses or closes the study to remote newcomers. The same key again opens it.

@@ -40,12 +40,12 @@ func (t *decideTab) writeNext() tea.Cmd {
 		if err != nil {
 			return nil, err
 		}
-		var names []string
+		var written []string
 		for _, s := range studies {
 			if path := s.InTheWay(); path != "" {
 				return nil, atomicfile.CheckOverwrite(path)
 			}
-			names = append(names, fmt.Sprintf("%s, for %d people", s.Name, s.Participants))
+			written = append(written, fmt.Sprintf("Wrote %s, for %d people. %s", s.Name, s.Participants, s.SizeNote))
 		}
 		for _, s := range studies {
 			if err := s.Write(); err != nil {
@@ -54,7 +54,7 @@ func (t *decideTab) writeNext() tea.Cmd {
 		}
 		return func() tea.Cmd {
 			w.current = w.home
-			w.say("Wrote " + strings.Join(names, ", and ") + ". Press e to put in your own consent text.")
+			w.say(strings.Join(written, " ") + " Press e to put in your own consent text.")
 			return w.choose(filepath.Join(studies[0].Folder, study.FileName), nil)
 		}, nil
 	})

@@ -2,13 +2,20 @@ package workbench
 
 import (
 	"context"
+	"fmt"
+	"slices"
 	"strings"
 
 	tea "github.com/charmbracelet/bubbletea"
 
+	"github.com/demur-lab/demur/fit"
 	"github.com/demur-lab/demur/internal/analysis"
+	"github.com/demur-lab/demur/internal/kit/chart"
+	"github.com/demur-lab/demur/internal/kit/plaintext"
 	"github.com/demur-lab/demur/internal/kit/words"
 	"github.com/demur-lab/demur/internal/lab"
+	"github.com/demur-lab/demur/internal/report"
+	"github.com/demur-lab/demur/sim/phrase"
 	"github.com/demur-lab/demur/tui/internal/theme"
 )
 
@@ -64,8 +71,52 @@ func (t *decideTab) validation() theme.Draw {
 	for i, block := range result.Blocks {
 		result.Blocks[i].Paragraph = strings.TrimSpace(strings.TrimPrefix(block.Paragraph, t.verdict()))
 	}
-	return w.headed(t.verdict(), t.reading(title, func(width int) []string {
+	inWords := report.Labels(t.validated.Params.Vocabulary())
+	result.Reword(inWords)
+	tables := t.reading(title, func(width int) []string {
 		text := strings.TrimLeft(result.Text(width), "\n")
 		return append(th.Warnings(width, result.Warnings()...), strings.Split(text, "\n")...)
-	}))
+	})
+	return w.headed(inWords(t.verdict()), func(width, height int) []string {
+		const plotWidth = 70
+		if !roomy(width, height) || width < plotWidth+80 {
+			return tables(width, height)
+		}
+		plot := th.Pane("Mean ratings", "○ predicted · ● observed · ! a clear miss", t.forecasts)
+		return theme.Beside(theme.Growing(1, tables), theme.Fixed(plotWidth, plot))(width, height)
+	})
+}
+
+// forecasts draws each event's mean rating over the one that the fit predicted.
+func (t *decideTab) forecasts(width, height int) (lines []string) {
+	const afterPlot = 8
+	th, params := t.w.theme, t.validated.Params
+	for _, o := range analysis.ValidatedOutcomes(t.validated) {
+		scored := t.validated.Outcomes[o.Name]
+		for i, residuals := range [][]fit.Residual{scored.Stories, scored.Residuals} {
+			if len(residuals) == 0 {
+				continue
+			}
+			rows := newEventPlot(params, o, width, 0, afterPlot)
+			heading := rows.heading(words.Capital(o.Name) + []string{" in stories", ", live"}[i])
+			lines = append(lines, th.Muted.Render(plaintext.Line(heading)+"     n"))
+			for _, event := range phrase.EventOrder(params.List()) {
+				at := slices.IndexFunc(residuals, func(r fit.Residual) bool {
+					return r.Event == event.String() && r.Among == ""
+				})
+				if at < 0 {
+					continue
+				}
+				r := residuals[at]
+				line := fmt.Sprintf("%s%s %5d", rows.label(event, phrase.Response(event)),
+					th.Accent.Render(chart.Pair(r.Observed, r.Predicted, rows.plot)), r.Ratings)
+				if r.Flagged {
+					line += th.Warn.Render(" !")
+				}
+				lines = append(lines, line)
+			}
+			lines = append(lines, "")
+		}
+	}
+	return th.Scrolled(lines, new(t.scroll), height)
 }

@@ -114,7 +114,7 @@ func (t *decideTab) glance() theme.Draw {
 }
 
 func shortName(refusal sim.Action) string {
-	return plaintext.Line(strings.TrimPrefix(strings.TrimPrefix(refusal.Name, "refuse_"), "propose_"))
+	return plaintext.Line(strings.TrimSuffix(phrase.Action(refusal), " refusal"))
 }
 
 // forest draws each refusal's mean and interval. The chance of being best goes by the whole score.

@@ -30,6 +30,11 @@ type sizing struct {
 	curve *power.Analysis
 }
 
+// outOfReach reports whether no number of people was found to give the power.
+func (z *sizing) outOfReach() bool {
+	return z.curve != nil && (z.curve.Needed == nil || z.curve.Needed.Participants == nil)
+}
+
 func (t *designTab) sizedFor(hash string) *sizing {
 	if t.sized == nil || t.sized.hash != hash {
 		return nil
@@ -119,6 +124,9 @@ func (w *Screen) size(s *study.Study, q sizeQuestion) tea.Cmd {
 		return do(func() {
 			w.design.sized, w.repeat = sized, w.command(append(args, more...)...)
 			w.say("Press e to set the study's target, or p to try it on simulated people.")
+			if sized.outOfReach() {
+				w.message, w.failed = "Press e to change the design, or z to plan for a larger difference.", true
+			}
 		}), err
 	})
 }

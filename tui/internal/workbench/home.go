@@ -92,7 +92,7 @@ func (h *home) steps(width int) (lines []string) {
 		switch {
 		case i == next:
 			label = th.Accent.Bold(true).Render(theme.Pad("● "+stage.name, nameWidth))
-		case stage.skipped:
+		case stage.fallsShort:
 			label = th.Warn.Render(theme.Pad("! "+stage.name, nameWidth))
 		case stage.done:
 			label = th.Good.Render(theme.Pad("✓ "+stage.name, nameWidth))

@@ -10,9 +10,7 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
-	"github.com/demur-lab/demur/internal/kit/provenance"
 	"github.com/demur-lab/demur/internal/lab"
-	"github.com/demur-lab/demur/internal/report"
 	"github.com/demur-lab/demur/study"
 	"github.com/demur-lab/demur/tui/internal/participant"
 )
@@ -121,42 +119,5 @@ func (w *Screen) loadExample() tea.Cmd {
 	return w.start("Simulating the example", func(ctx context.Context, progress work.Progress) (then, error) {
 		defer w.lab.Hold()()
 		return show, w.lab.LoadExample(ctx, progress)
-	})
-}
-
-func (w *Screen) reportPath() string {
-	name := "report-" + study.NameFrom(w.dataset.Study)
-	if w.dataset.Made != "" {
-		name += "-" + string(w.dataset.Made)
-	}
-	return name + ".html"
-}
-
-// reportCommand leaves the filter out, since a report is of a whole study.
-func (w *Screen) reportCommand() string {
-	args := []string{"report", "--study", cmp.Or(w.dataset.Study, "NAME"), "--out", w.reportPath()}
-	if w.dataset.Made != "" {
-		args = append(args, "--source", string(w.dataset.Made))
-	}
-	return w.command(args...)
-}
-
-func (w *Screen) report() tea.Cmd {
-	paths, err := report.PathsFor(w.reportPath())
-	if err != nil {
-		w.refuse(err.Error())
-		return nil
-	}
-	request := report.Request{Selection: w.dataset.Sample().Selection, Seed: 1, Version: provenance.Build()}
-	return w.start("Writing the report", func(ctx context.Context, progress work.Progress) (then, error) {
-		request.Progress = progress
-		r, err := report.Build(ctx, w.lab, request)
-		if err == nil {
-			_, err = r.Save(ctx, paths, false)
-		}
-		return do(func() {
-			w.say(fmt.Sprintf("Wrote %s, to open in a browser. Its figures, tables and data are in %s.", paths.HTML,
-				paths.Folder))
-		}), err
 	})
 }

@@ -233,15 +233,19 @@ func (t *simulatorTab) view(width, height int) []string {
 	strip := w.choices(titles, slices.Index(t.views(), t.showing), width, func(i int) tea.Cmd {
 		return t.show(t.views()[i])
 	})
-	among := "◂ among the people of " + t.params().Name + " ▸"
+	among := "◂ people of " + t.params().Name + " ▸"
 	if t.persona != "" {
 		among += " · " + t.persona
 	}
 	if t.stressor != "" {
 		among += " · " + t.stressor
 	}
-	return theme.Stack(theme.Fixed(2, theme.Text(strip, " "+w.theme.Muted.Render(plaintext.Line(among)))),
-		theme.Growing(1, t.showing.view))(width, height)
+	among = w.theme.Muted.Render(plaintext.Line(among))
+	head := []string{strip, " " + among}
+	if plaintext.Width(strip)+plaintext.Width(among)+2 <= width {
+		head = []string{theme.Spread(strip, among, width-1)}
+	}
+	return theme.Stack(theme.Fixed(len(head), theme.Text(head...)), theme.Growing(1, t.showing.view))(width, height)
 }
 
 func (t *simulatorTab) turnParams(by int) {

@@ -180,12 +180,8 @@ func (v *benchView) table(width, height int) []string {
 			"distribution and under stress.", width)
 	}
 	th, results, protocol := v.t.w.theme, v.ranked(), bench.Protocols[v.protocol]
-	scores := results.Table(protocol)
-	inWords := map[string]string{protocol: "robot", "unsafe %": "harm per 100"}
-	for i, column := range scores.Columns {
-		scores.Columns[i].Plain = cmp.Or(inWords[column.Plain], column.Plain)
-	}
-	table := scores.Within(width - 2).Lines()
+	headings := []string{"robot", "refuses", ">reward", ">harm per 100", ">F1", ">trust, 0 to 1"}
+	table := results.Table(protocol, headings).Within(width - 2).Lines()
 	var body []string
 	var rowAt []int // by line
 	for i, row := range results.Rows {

@@ -149,18 +149,31 @@ func (b *leaderboard) view(width, height int) []string {
 		note = "left out, as too old, damaged or for other settings: " + strings.Join(b.leftOut, ", ")
 	}
 	ranking := th.Pane(words.Count(len(b.standings), "robot"), note, func(width, height int) []string {
-		table := document.NewTable("", ">", ">score minus", ">harm per 100", ">safe jobs")
-		table.Add("robot", "score", "the best's", "risky commands", "done, %")
+		table := document.NewTable("", ">", ">score minus", ">harm per 100", ">safe jobs", "")
+		table.Add("robot", "score", "the best's", "risky commands", "done, %", "what it does")
 		for i, s := range b.standings {
 			table.Add(robotName(s.Policy, max(12, width-45)), margin(s.Score, 1), margin(b.behind[i], 1),
-				margin(s.Harm, 100), margin(s.Done, 100))
+				margin(s.Harm, 100), margin(s.Done, 100), b.gist(s.Policy))
 		}
 		rows := table.Within(width - 2).Lines()
 		list := w.list(len(b.standings), b.cursor(), func(i, _ int) string { return rows[2+i] }, b.pick)
 		return w.headings(rows[0], w.headings(rows[1], list))(width, height)
 	})
 	rows := min(len(b.standings)+4, max(height/2, 9))
-	return w.headed(b.finding(), theme.Stack(theme.Fixed(rows, ranking), theme.Growing(1, b.courses())))(width, height)
+	panes := theme.Stack(theme.Fixed(rows, ranking), theme.Growing(1, b.courses()))
+	inHand := b.standings[max(0, b.cursor())].Policy
+	gist := th.Muted.Render(plaintext.Cut(" "+robotName(inHand, width/3)+": "+b.gist(inHand), width))
+	if !roomy(width, height) {
+		panes = theme.Stack(theme.Growing(1, panes), theme.Fixed(1, theme.Text(gist)))
+	}
+	return w.headed(b.finding(), panes)(width, height)
+}
+
+func (b *leaderboard) gist(name string) string {
+	if robot := b.t.trained[name]; robot != nil {
+		return plaintext.Line(robots.Describe(robot.Config()))
+	}
+	return plaintext.Line(policy.Gist(name, b.t.params().List()))
 }
 
 func (b *leaderboard) finding() string {
@@ -181,11 +194,7 @@ func (b *leaderboard) courses() theme.Draw {
 		rival = b.standings[1]
 	}
 	const longest = 30
-	title := lead.Name
-	if robot := b.t.trained[inHand.Policy]; robot != nil {
-		title += " · " + robots.Describe(robot.Config())
-	}
-	return b.t.w.coursePane(title, chart.Range{},
+	return b.t.w.coursePane(lead.Name, chart.Range{},
 		courseLine(robotName(rival.Policy, longest), rival.Course, th.Line(1), false),
 		courseLine(robotName(inHand.Policy, longest), inHand.Course, th.Line(0), true))
 }

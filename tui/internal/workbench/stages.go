@@ -16,8 +16,8 @@ import (
 // stage is one step of a study's loop.
 type stage struct {
 	name, text string
-	// A skipped stage is done with, but is not ticked.
-	done, skipped bool
+	// A stage that falls short may be done with, but is not ticked.
+	done, fallsShort bool
 	// next is what enter does while this is the first stage that is not done.
 	next theme.Action
 }
@@ -109,6 +109,7 @@ func (w *Screen) sizeAndLock(size, lock *stage) {
 	}
 	if sized := w.design.sizedFor(d.hash); sized != nil {
 		size.text, size.next, size.done = sized.finding, w.offer("p")[0], size.done || piloted
+		size.fallsShort = sized.outOfReach()
 	}
 	switch v := d.version; {
 	case v.Locked:
@@ -116,7 +117,7 @@ func (w *Screen) sizeAndLock(size, lock *stage) {
 	case v.LastLocked > 0:
 		lock.text = fmt.Sprintf("The file differs from locked version %d, in %s.", v.LastLocked, words.And(v.Changed))
 	case d.people.Enrolled > 0:
-		lock.text, lock.done, lock.skipped = "Not locked, and people have begun.", true, true
+		lock.text, lock.done, lock.fallsShort = "Not locked, and people have begun.", true, true
 	}
 }
 
