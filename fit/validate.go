@@ -64,7 +64,8 @@ type Residual struct {
 	High    float64 `json:"high"`
 	Flagged bool    `json:"flagged"`
 
-	se, df float64
+	// miss is the part of Observed − Predicted that counts against the set.
+	miss, se, df float64
 }
 
 // leastMiss is the smallest miss that is flagged: a quarter of a point on the scale from 1 to 7.
@@ -143,7 +144,7 @@ func (v *Validation) flag() {
 		for _, residuals := range [][]Residual{o.Residuals, o.Stories} {
 			for i := range residuals {
 				r := &residuals[i]
-				r.Flagged = flagged(r.Observed-r.Predicted, r.se, r.df)
+				r.Flagged = flagged(r.miss, r.se, r.df)
 			}
 		}
 		v.Holds = v.Holds && !o.CoverageFlagged && o.ClearlyBy == nil
@@ -221,7 +222,7 @@ func (s *sample) residuals(tallies eventTallies, doubt func(sim.Event, *eventTal
 		count, miss := t.misses.count(), t.misses.mean()
 		r := Residual{Event: c.level.String(), Among: c.among, Ratings: count, Predicted: t.forecasts / float64(count)}
 		r.se, r.df = t.misses.error(usualSD)
-		r.se, r.Observed = math.Hypot(r.se, doubt(c.level.Event, t)), r.Predicted+miss
+		r.se, r.miss, r.Observed = math.Hypot(r.se, doubt(c.level.Event, t)), miss, r.Predicted+miss
 		half := criticalValue(0.975, r.df) * r.se
 		r.Low, r.High = max(-r.Predicted, miss-half), min(1-r.Predicted, miss+half)
 		residuals = append(residuals, r)
@@ -238,13 +239,16 @@ func (v *OutcomeValidation) scoreLive(
 	model, rival := populationOf(params, o), populationOf(prior, assumed)
 	var squares [4]tally // in the order of ValidationErrors
 	var covered tally
-	byEvent := eventTallies{}
+	literal := populationOf(params, o)
+	clear(literal.Doubt)
+	byEvent, takenLiterally := eventTallies{}, eventTallies{}
 	for _, episode := range episodes {
 		if ctx.Err() != nil {
 			return
 		}
 		from, _ := forBeta(episode)
 		who, last, unfitted := episode.first.Participant, from.First, rival.Forecasts(live.Person{Steps: episode.Steps})
+		literally := literal.Forecasts(episode.Person)
 		for i, f := range model.Forecasts(episode.Person) {
 			step := episode.Steps[f.Step]
 			for j, forecast := range []float64{f.Mean, unfitted[i].Mean, last, from.First} {
@@ -255,7 +259,9 @@ func (v *OutcomeValidation) scoreLive(
 				within = 1
 			}
 			covered.add(who, within)
-			s.addMiss(byEvent, episode.first, targets.Level{Event: s.events[step.Event]}, step.Rating, f.Mean)
+			level := targets.Level{Event: s.events[step.Event]}
+			s.addMiss(byEvent, episode.first, level, step.Rating, f.Mean)
+			s.addMiss(takenLiterally, episode.first, level, step.Rating, literally[i].Mean)
 			last = step.Rating
 		}
 	}
@@ -279,6 +285,18 @@ func (v *OutcomeValidation) scoreLive(
 	const leastCoverage, sdAt90 = 0.85, 0.3
 	se, df := covered.error(sdAt90)
 	v.Coverage, v.CoverageFlagged = new(covered.mean()), covered.mean()+criticalValue(0.975, df)*se < leastCoverage
+	v.Residuals = s.liveResiduals(byEvent, takenLiterally)
+}
+
+// liveResiduals counts a miss only as far as forecasts from the set's bare estimates share it. Doubt about an assumed
+// rate or target pulls a forecast about 0.13 points of 7 off, even for people who are just as the set has them.
+func (s *sample) liveResiduals(withDoubt, takenLiterally eventTallies) []Residual {
 	// A forecast has already learnt from the person's earlier ratings, so little of the set's own error is left in it.
-	v.Residuals = s.residuals(byEvent, func(sim.Event, *eventTally) float64 { return 0 })
+	noDoubt := func(sim.Event, *eventTally) float64 { return 0 }
+	residuals := s.residuals(withDoubt, noDoubt)
+	for i, literal := range s.residuals(takenLiterally, noDoubt) {
+		r := &residuals[i]
+		r.miss = max(min(r.miss, literal.miss), min(max(r.miss, literal.miss), 0)) // the median of the two and 0
+	}
+	return residuals
 }

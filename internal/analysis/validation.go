@@ -33,11 +33,12 @@ func baselines(names []string) string {
 func Validation(v *lab.Validated) *Result {
 	r := newResult(v, v.Warnings)
 	r.Lines(ValidationVerdict(v)...)
+	r.Lines("A ! marks a miss that is large, and clear after allowing for the number of comparisons and for what " +
+		"the set only assumes.")
 	for _, t := range ValidationTables(v) {
 		r.Add(t)
 	}
 	from := fmt.Sprintf("From %s.", v.Sample)
-	from += " A ! marks a miss that is large, and clear after allowing for the number of comparisons."
 	if v.LeftOut > 0 {
 		from += fmt.Sprintf(" Left out: %s whom it was fitted to.", words.Count(v.LeftOut, "participant"))
 	}
@@ -113,7 +114,7 @@ func failuresOf(v *lab.Validated, o FittedOutcome) (failures []string) {
 		worst := slices.MaxFunc(flagged, func(a, b fit.Residual) int {
 			return cmp.Compare(math.Abs(a.Observed-a.Predicted), math.Abs(b.Observed-b.Predicted))
 		})
-		say("Its worst miss in %s is for %s: it predicted %s, and people gave %s.", o.Name, eventAmong(worst),
+		say("Its worst miss in %s is for %s: it predicted %s, and the mean was %s.", o.Name, eventAmong(worst),
 			o.Format(worst.Predicted), o.Format(worst.Observed))
 	}
 	if scored.CoverageFlagged {

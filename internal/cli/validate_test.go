@@ -101,3 +101,31 @@ func TestForSimulatesOneLevelOfAModerator(t *testing.T) {
 	s.fails(2, "COL=VALUE", "eval --params 1 --policy planner --for robot")
 	s.fails(2, "robot", "fit --moderator robit")
 }
+
+// The prior only assumes its rates and targets, and doubt about them must not be held against it.
+func TestASetHoldsOnPeopleWhoAreJustAsItHasThem(t *testing.T) {
+	thorough.Only(t)
+	t.Parallel()
+	const study = `format: 1
+name: alike
+title: Alike
+blocks:
+  - {type: consent, text: Take part.}
+  - {type: live, policy: valence-threshold, steps: 9, rate_every: 3, items: [trust, valence, arousal]}
+  - {type: debrief, text: Thank you.}
+`
+	const pilots = 20
+	failed := 0
+	for seed := range pilots {
+		s := newShell(t)
+		s.run("pilot --participants 100 --seed", fmt.Sprint(seed), s.write("alike.yaml", study))
+		var got fit.Validation
+		s.json(&got, "validate --source simulated --params prior")
+		if !got.Holds {
+			failed++
+		}
+	}
+	if failed > 2 { // a rate of 5% gives one
+		t.Errorf("it fails on %d of %d pilots", failed, pilots)
+	}
+}
