@@ -28,10 +28,14 @@ func Trajectories(params *sim.Params, ratings []Rating, outcome string, most int
 		return nil, err
 	}
 	population, random, scale := populationOf(params, o), rand.New(rand.NewPCG(seed, 0)), o.Range()
+	if steps := float64(scale.Points - 1); steps > 0 && o.Process.Variation.Noise.Source == sim.FromRatings {
+		// The fitted error includes that of rounding to the scale, which is added again below. Its variance is
+		// a twelfth of a step squared (Sheppard 1898).
+		population.Error = math.Sqrt(max(0, population.Error*population.Error-1/(12*steps*steps)))
+	}
 	var trajectories []Trajectory
 	people := live.EvenlyUpTo(byParticipant(s.series(item{sim.Measure{Name: outcome, Scale: scale}})), most)
 	for i, person := range joined(people) {
-
 		simulated := population.Simulator(person, random)(population.Means)
 		for _, episode := range people[i] {
 			trajectories, simulated = append(trajectories, trajectoryOf(episode, simulated, scale)),

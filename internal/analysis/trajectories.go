@@ -10,6 +10,7 @@ import (
 	"github.com/demur-lab/demur/fit"
 	"github.com/demur-lab/demur/internal/kit/document"
 	"github.com/demur-lab/demur/internal/kit/figure"
+	"github.com/demur-lab/demur/internal/kit/words"
 	"github.com/demur-lab/demur/internal/lab"
 	"github.com/demur-lab/demur/sim"
 	"github.com/demur-lab/demur/sim/phrase"
@@ -168,12 +169,36 @@ func (l *Likeness) Table() *document.Table {
 		if math.IsNaN(l.rated[i]) {
 			continue
 		}
-		var values []float64
-		for _, draw := range l.simulated {
-			values = append(values, draw[i])
-		}
+		values := l.simulatedValues(i)
 		t.Add(name, number(l.rated[i]), number(stat.Mean(values, nil)),
 			number(slices.Min(values)).Plain+" to "+number(slices.Max(values)).Plain)
 	}
 	return t
+}
+
+// Verdict names the measures in which the sample lies well outside the simulated ones: by over a quarter of their
+// range, which for 20 normal samples is about 2.8 SDs from their mean.
+func (l *Likeness) Verdict() string {
+	if len(l.Table().Rows) == 0 {
+		return "There are too few live ratings to compare with simulated ones."
+	}
+	var unlike []string
+	for i, name := range varietyNames {
+		values := l.simulatedValues(i)
+		low, high := slices.Min(values), slices.Max(values)
+		if beyond := max(low-l.rated[i], l.rated[i]-high); beyond > (high-low)/4 {
+			unlike = append(unlike, "the "+name)
+		}
+	}
+	if unlike == nil {
+		return "Simulated people vary about as much as this sample does."
+	}
+	return "Simulated people differ from this sample in " + words.And(unlike) + "."
+}
+
+func (l *Likeness) simulatedValues(measure int) (values []float64) {
+	for _, draw := range l.simulated {
+		values = append(values, draw[measure])
+	}
+	return values
 }

@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/demur-lab/demur/fit"
 	"github.com/demur-lab/demur/internal/analysis"
 	"github.com/demur-lab/demur/internal/kit/work"
 	"github.com/demur-lab/demur/sim"
@@ -174,7 +175,7 @@ func (t *fitTab) view(width, height int) []string {
 		note += fmt.Sprintf(", and %d usable now", now.Usable)
 	}
 	return w.over(&t.views, t.names(), note, t.turn, theme.Stack(theme.Fixed(1, theme.Text(strip)),
-		theme.Growing(1, w.headed(extremes(fit.Params, o), body))))(width, height)
+		theme.Growing(1, w.headed(t.finding(view, fit, o), body))))(width, height)
 }
 
 func (t *fitTab) pane(view string, fit *data.Fit, o analysis.FittedOutcome, scroll *int) theme.Draw {
@@ -200,6 +201,24 @@ func (t *fitTab) pane(view string, fit *data.Fit, o analysis.FittedOutcome, scro
 		return table("How the moderators move the targets", "", t.moderators)
 	}
 	return table("Estimates", "● estimate, with its 95% interval · ○ assumed", t.estimates)
+}
+
+// finding is that of the view in hand.
+func (t *fitTab) finding(view string, stored *data.Fit, o analysis.FittedOutcome) string {
+	at := slices.IndexFunc(stored.Checks, func(c fit.OutcomeCheck) bool { return c.Outcome == o.Name })
+	switch {
+	case view == viewPeople && t.people.absence(stored, o.Name) == "":
+		return t.people.outcomes[o.Name].Verdict()
+	case view == viewChecks && at >= 0:
+		failed := slices.DeleteFunc(analysis.Findings(&stored.Checks[at], o), func(f analysis.Finding) bool {
+			return !f.Flagged
+		})
+		if len(failed) == 0 {
+			return "No check finds fault with the fit of " + o.Name + "."
+		}
+		return fmt.Sprintf("The fit of %s fails %s, marked with !.", o.Name, words.Count(len(failed), "check"))
+	}
+	return extremes(stored.Params, o)
 }
 
 // extremes names the rated events with the highest and the lowest target.

@@ -11,6 +11,7 @@ import (
 	"github.com/demur-lab/demur/internal/kit/chart"
 	"github.com/demur-lab/demur/internal/kit/plaintext"
 	"github.com/demur-lab/demur/internal/kit/words"
+	"github.com/demur-lab/demur/internal/report"
 	"github.com/demur-lab/demur/sim"
 	"github.com/demur-lab/demur/sim/phrase"
 	"github.com/demur-lab/demur/tui/internal/theme"
@@ -18,7 +19,7 @@ import (
 
 func (t *fitTab) estimates(fit *data.Fit, o analysis.FittedOutcome, width int) (heading string, lines []string) {
 	p, th := fit.Params, t.w.theme
-	rows, hidden := newEventPlot(p, o, width, 3, 13), 0
+	rows, hidden, someOnlyLive := newEventPlot(p, o, width, 3, 13), 0, false
 	estimated := func(label string, c sim.Coefficient) string {
 		plot := th.Accent.Render(chart.Interval(c.Low, c.Estimate, c.High, rows.plot))
 		return fmt.Sprintf("%s%s  %s  %s–%-*s %7d", label, plot, rows.number(c.Estimate),
@@ -30,7 +31,11 @@ func (t *fitTab) estimates(fit *data.Fit, o analysis.FittedOutcome, width int) (
 			hidden++
 			continue
 		}
-		label := rows.label(event, phrase.Response(event))
+		response := phrase.Response(event)
+		if o.Process != nil && c.Ratings > 0 && o.Process.Live[event] == c {
+			response, someOnlyLive = response+"*", true
+		}
+		label := rows.label(event, response)
 		if c.Source == sim.FromPrior {
 			lines = append(lines,
 				label+th.Muted.Render(chart.Point(c.Estimate, rows.plot)+"  "+rows.number(c.Estimate)+"  prior"))
@@ -40,6 +45,9 @@ func (t *fitTab) estimates(fit *data.Fit, o analysis.FittedOutcome, width int) (
 		if o.Process != nil && o.Process.Live[event].Ratings > 0 && o.Process.Live[event] != c {
 			lines = append(lines, estimated(rows.label(event, "  live"), o.Process.Live[event]))
 		}
+	}
+	if someOnlyLive {
+		lines = append(lines, th.Muted.Render("* From live episodes alone."))
 	}
 	if hidden > 0 {
 		lines = append(lines,
@@ -127,7 +135,9 @@ func (t *fitTab) checks(stored *data.Fit, o analysis.FittedOutcome, width int) (
 		return "", theme.Wrap("Nobody rated "+o.Name+", so there is nothing to check.", width)
 	}
 	check := &stored.Checks[i]
+	inWords := report.Labels(stored.Params.Vocabulary())
 	for _, finding := range analysis.Findings(check, o) {
+		finding.Text = inWords(finding.Text)
 		if finding.Flagged {
 			lines = append(lines, th.Warnings(width, finding.Text)...)
 		} else {
