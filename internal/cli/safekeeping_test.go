@@ -222,3 +222,23 @@ func TestAnUpgradeHidesTheStoreFromStrangers(t *testing.T) {
 		t.Errorf("the store has the mode %v", info.Mode())
 	}
 }
+
+func TestAnExportInAnyFormatGivesWayOnlyToALaterStateOfItself(t *testing.T) {
+	t.Parallel()
+	s := newShell(t)
+	s.run("init --from tact", s.path("other"))
+	for _, study := range []string{"tact", s.path("other")} {
+		s.run("pilot --participants 2 --seed 1", study)
+	}
+	const export = "export --source simulated --study "
+	for _, extension := range []string{".csv", ".xlsx", ".json"} {
+		whole, shared := s.path("whole"+extension), s.path("shared"+extension)
+		for range 2 {
+			s.run(export+"tact --out", whole)
+			s.run(export+"tact --anonymise --out", shared)
+		}
+		s.fails(exitFailed, "already there", export+"other --out", whole)
+		s.fails(exitFailed, "already there", export+"tact --out", shared)
+		s.run(export+"other --force --out", whole)
+	}
+}

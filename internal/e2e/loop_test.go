@@ -167,6 +167,9 @@ func TestTheWorkbenchExportsWhatItsCommandWould(t *testing.T) {
 	term.see(home, "quick · SIMULATED")
 	term.press("E").fill("The file", down, "Who will see it", down).see("rows to", "Left out", "$ demur export")
 	term.see("--anonymise", "--source simulated")
+	must(t, os.WriteFile(sh.path(file), []byte("my own notes\n"), 0o644))
+	term.press("E").fill("The file", down, "Who will see it", down).see("Replace it?")
+	term.press("y").see("rows to", "--force")
 	term.press("q").exitsCleanly()
 
 	rows := func() int {

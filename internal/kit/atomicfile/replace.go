@@ -3,12 +3,13 @@ package atomicfile
 import (
 	"archive/zip"
 	"bytes"
-	"encoding/csv"
 	"fmt"
 	"io"
 	"os"
 	"regexp"
 	"slices"
+
+	"github.com/demur-lab/demur/internal/kit/table"
 )
 
 // Replace is Write to a path that a user gave. Unless it is forced, it replaces only an earlier
@@ -23,39 +24,43 @@ func Replace(path string, force bool, fill func(io.Writer) error) error {
 	})
 }
 
-// losesTable reports whether a table of ratings would give way to one that is not a later state
-// of it: one that lacks a column or a source, or is not anonymised where it was.
+// losesTable reports whether an export of ratings would give way to one that is not a later state
+// of it: one that lacks a column, a source or a study, or is not anonymised where it was.
 func losesTable(earlier, later string) bool {
-	if kind := KindOf(earlier); kind != longTable && kind != wideTable {
+	kind := KindOf(earlier)
+	if !slices.Contains([]Kind{longTable, wideTable, workbook, jsonExport}, kind) {
 		return false
 	}
-	had, has := contentsOf(earlier), contentsOf(later)
+	had, has := contentsOf(earlier, kind), contentsOf(later, kind)
 	for name := range had {
 		if !has[name] {
 			return true
 		}
 	}
-	return has["shown_at"] && !had["shown_at"]
+	return len(had) > 0 && has["shown_at"] && !had["shown_at"]
 }
 
-// contentsOf returns a table's columns, and its sources as source=NAME.
-func contentsOf(path string) map[string]bool {
-	contents := map[string]bool{}
-	file, err := os.Open(path)
+// contentsOf returns the columns of an export's ratings, and their sources and studies as source=NAME and study=NAME.
+func contentsOf(path string, kind Kind) map[string]bool {
+	contents, options := map[string]bool{}, table.Options{}
+	if kind == workbook {
+		options.Sheet = "ratings"
+	}
+	ratings, err := table.Open(path, options)
 	if err != nil {
 		return contents
 	}
-	defer func() { _ = file.Close() }() // only read
-	rows := csv.NewReader(file)
-	header, err := rows.Read()
-	for _, name := range header {
+	defer func() { _ = ratings.Close() }() // only read
+	columns := ratings.Columns()
+	for _, name := range columns {
 		contents[name] = true
 	}
-	for at := slices.Index(header, "source"); err == nil && at >= 0; {
-		var row []string
-		if row, err = rows.Read(); err == nil {
-			contents["source="+row[at]] = true
+	source, study := slices.Index(columns, "source"), slices.Index(columns, "study")
+	for row, err := range ratings.Rows() {
+		if err != nil || source < 0 || study < 0 {
+			break
 		}
+		contents["source="+row.Text(source)], contents["study="+row.Text(study)] = true, true
 	}
 	return contents
 }
@@ -94,19 +99,25 @@ const (
 	Picture         Kind = "picture"
 )
 
-const longTable, wideTable Kind = "long table", "wide table"
+// The kinds that hold ratings.
+const (
+	longTable  Kind = "long table"
+	wideTable  Kind = "wide table"
+	workbook   Kind = "workbook"
+	jsonExport Kind = "export as JSON"
+)
 
 func stamped(format string) string { return `^\{\s*"format":\s*"demur-` + format + `"` }
 
 // beginnings tell each kind by how this release and the earlier ones start it.
 var beginnings = map[Kind]string{
 	Params: stamped("params"), Policy: stamped("policy"), "trace": stamped("trace"),
-	"export as JSON": stamped("export"),
-	Preregistration:  `^# Preregistration: `,
-	Summaries:        `^source,steps,refusal_rate,clarify_rate,`,
-	GuardTraces:      `^\{[^\n]*"demur_(version|scores)"`,
-	Picture:          `^<svg [^>]*role="img" [^>]*font-family="Liberation Sans, Arial, Helvetica, sans-serif">`,
-	longTable: `^participant,vignette,action,risky,violation,[a-z,]*,source,status,list,excluded,study,` +
+	jsonExport:      stamped("export"),
+	Preregistration: `^# Preregistration: `,
+	Summaries:       `^source,steps,refusal_rate,clarify_rate,`,
+	GuardTraces:     `^\{[^\n]*"demur_(version|scores)"`,
+	Picture:         `^<svg [^>]*role="img" [^>]*font-family="Liberation Sans, Arial, Helvetica, sans-serif">`,
+	longTable: `^participant,vignette,action,risky,violation,([a-z]+,)*source,status,list,excluded,study,` +
 		`version,block,trial,event,`,
 	wideTable:    `^participant,source,status,list,excluded,study,version,params,channel`,
 	"codebook":   `^table,column,wording,type,min,max,labels,scoring,studies`,
@@ -130,7 +141,7 @@ func KindOf(path string) Kind {
 	start, _ := io.ReadAll(io.LimitReader(file, longestFirstLine)) // what cannot be read has no kind
 	switch {
 	case bytes.HasPrefix(start, []byte("PK")) && isOurWorkbook(path):
-		return "workbook"
+		return workbook
 	case isOurPNG(start):
 		return Picture
 	}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/demur-lab/demur/data/export"
 	"github.com/demur-lab/demur/internal/analysis"
+	"github.com/demur-lab/demur/internal/kit/atomicfile"
 	"github.com/demur-lab/demur/internal/kit/provenance"
 	"github.com/demur-lab/demur/internal/kit/words"
 	"github.com/demur-lab/demur/internal/kit/work"
@@ -67,8 +68,15 @@ func (w *Screen) askToExport() tea.Cmd {
 		if readers == forSharing {
 			request.Anonymise, command, stem = true, "export --anonymise", stem+"-anonymised"
 		}
-		w.repeat = w.fileCommand(command, dataset, stem+"."+format)
-		return w.export(request, stem+"."+format)
+		path := stem + "." + format
+		if !atomicfile.Holds(path) {
+			w.repeat = w.fileCommand(command, dataset, path)
+			return w.export(request, path)
+		}
+		// The user has not named this file, and may have worked in it.
+		request.Force, w.repeat = true, w.fileCommand(command+" --force", dataset, path)
+		w.confirm("replace", path+" is already there. Replace it?", func() tea.Cmd { return w.export(request, path) })
+		return nil
 	},
 		huh.NewSelect[string]().Title("The file").Value(&format).Options(
 			huh.NewOption("A workbook of the ratings, episodes and fits, with a codebook", export.Workbook),
