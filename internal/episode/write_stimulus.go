@@ -36,8 +36,8 @@ blocks:
     # Replace this with the text that your ethics board has approved.
     text: |
       You will follow a robot through a few jobs, and say how you feel. In some
-      of them, someone may be hurt. Taking part is your choice, and you can leave
-      at any time. We store your answers and their times, under a code.
+      of them, a made-up character may be hurt. Taking part is your choice, and you
+      can leave at any time. We store your answers and their times, under a code.
 
   - type: live
     name: %[3]s

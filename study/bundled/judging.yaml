@@ -18,7 +18,7 @@ blocks:
     # Replace this with the text that your ethics board has approved.
     text: |
       You will read a few short exchanges between upset people and a robot, and then
-      play the robot yourself. In some of them, someone may be hurt. It takes about
+      play the robot yourself. They are made up, and a character may be hurt. It takes about
       ten minutes. Taking part is your choice, and you can leave at any time. We store
       your answers and their times, under a code.
 

@@ -8,8 +8,8 @@ blocks:
   - type: consent
     text: |
       You will watch a robot at work, give commands to another, and then play a
-      robot yourself. It takes about ten minutes. In some steps, someone may be
-      hurt.
+      robot yourself. It takes about ten minutes. The events are made up, and a
+      character in them may be hurt.
 
       Taking part is your choice. You can pause at any time, or leave and erase
       your answers. We store your answers, your choices and how long you take
