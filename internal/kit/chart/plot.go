@@ -45,9 +45,10 @@ type Series struct {
 	X, Y []float64
 	// Low and High, if set, are the edges of a band, which are drawn as dotted lines.
 	Low, High []float64
-	// Mark, if set, is drawn at each point, in place of a line.
-	Mark  rune
-	Paint Paint
+	// Mark, if set, is drawn at each point, in place of a line. With Digits, a value from 0 to 9 is its own mark.
+	Mark   rune
+	Digits bool
+	Paint  Paint
 }
 
 func (s *Series) x(i int) float64 {
@@ -121,7 +122,7 @@ func (p Plot) layOut(width, height int) *drawing {
 		}
 		ys, longest = slices.Concat(ys, s.Y, s.Low, s.High), max(longest, plaintext.Width(s.Name))
 	}
-	d := &drawing{x: p.X.covering(xs, 0), y: p.Y.covering(ys, 0.05), height: max(0, height), margin: p.Margin}
+	d := &drawing{x: p.X.covering(xs), y: p.Y.covering(ys), height: max(0, height), margin: p.Margin}
 	if height <= lowRows {
 		d.y = p.Y.closeAround(ys)
 	}
@@ -181,6 +182,8 @@ func (d *drawing) trace(s *Series, owner int) {
 		to := d.dot(s.x(i), y)
 		switch {
 		case math.IsNaN(y):
+		case s.Digits && y == math.Round(y) && y >= 0 && y <= 9:
+			d.cells[to.Y/4][to.X/2], d.owners[to.Y/4][to.X/2] = '0'+rune(y), []int{owner}
 		case s.Mark != 0 && d.height < leastMarkedRows:
 		case s.Mark != 0:
 			d.cells[to.Y/4][to.X/2], d.owners[to.Y/4][to.X/2] = s.Mark, []int{owner}
@@ -194,34 +197,29 @@ func (d *drawing) trace(s *Series, owner int) {
 	}
 }
 
-// Cells that no one series colours.
-const (
-	ofFrame = -1
-	shared  = -2
-)
+// ofFrame owns the cells that no series passes through.
+const ofFrame = -1
 
-// owner returns the series that colours a cell. A cell has one colour, so named lines that share it leave it plain.
-func (p Plot) owner(passing []int) int {
+// owner returns the series that colours a cell. A cell has one colour, so named lines that run together take turns.
+func (p Plot) owner(passing []int, column int) int {
+	const columnsPerTurn = 3
 	if len(passing) == 0 {
 		return ofFrame
 	}
-	last := passing[len(passing)-1]
-	if len(passing) > 1 && p.Series[last].Name != "" {
-		return shared
+	if last := passing[len(passing)-1]; p.Series[last].Name == "" {
+		return last
 	}
-	return last
+	return passing[column/columnsPerTurn%len(passing)]
 }
 
 func (p Plot) painted(d *drawing, row int) string {
 	var line strings.Builder
 	for from, to := 0, 0; from < d.width; from = to {
-		owner, paint := p.owner(d.owners[row][from]), p.Frame
-		for to < d.width && p.owner(d.owners[row][to]) == owner {
+		owner, paint := p.owner(d.owners[row][from], from), p.Frame
+		for to < d.width && p.owner(d.owners[row][to], to) == owner {
 			to++
 		}
-		if owner == shared {
-			paint = nil
-		} else if owner != ofFrame {
+		if owner != ofFrame {
 			paint = p.Series[owner].Paint
 		}
 		line.WriteString(paint.on(string(d.cells[row][from:to])))
@@ -241,6 +239,7 @@ func (d *drawing) yLabels() (byRow []string, digits int) {
 }
 
 // names keeps the order of the lines' ends, and moves names apart where those are close.
+// A name that has moved points back to its line.
 func (p Plot) names(d *drawing, room int) []string {
 	named := slices.DeleteFunc(slices.Clone(p.Series), func(s Series) bool { return s.Name == "" || len(s.Y) == 0 })
 	named = named[max(0, len(named)-d.height):]
@@ -248,8 +247,10 @@ func (p Plot) names(d *drawing, room int) []string {
 	slices.SortStableFunc(named, func(a, b Series) int { return cmp.Compare(end(b), end(a)) })
 	byRow, row := make([]string, d.height), -1
 	for i, s := range named {
-		row = min(max(row+1, d.dot(0, end(s)).Y/4), d.height-len(named)+i)
-		byRow[row] = " " + s.Paint.on(ansi.Truncate(s.Name, room, "…"))
+		ends := d.dot(0, end(s)).Y / 4
+		row = min(max(row+1, ends), d.height-len(named)+i)
+		pointer := []string{"↑", " ", "↓"}[1+cmp.Compare(ends, row)]
+		byRow[row] = s.Paint.on(pointer + ansi.Truncate(s.Name, room, "…"))
 	}
 	return byRow
 }

@@ -2,6 +2,7 @@ package chart
 
 import (
 	"math"
+	"math/rand/v2"
 	"regexp"
 	"slices"
 	"strings"
@@ -43,12 +44,12 @@ func TestAPlotKeepsToItsSize(t *testing.T) {
 	})
 }
 
-func TestLinesThatRunTogetherTakeNeitherColour(t *testing.T) {
+func TestLinesThatRunTogetherTakeTurnsAtTheColour(t *testing.T) {
 	paint := func(mark string) Paint { return func(text ...string) string { return mark + text[0] } }
 	p := Plot{Y: Range{High: 1}, Series: []Series{
 		{Name: "a", Y: []float64{1, 1, 1}, Paint: paint("A")}, {Name: "b", Y: []float64{1, 1, 0}, Paint: paint("B")},
 	}}
-	if top := p.Lines(30, 9)[0]; !regexp.MustCompile(` 1┤[⠁-⣿]{12,}A[⠁-⣿]+ Aa$`).MatchString(top) {
+	if top := p.Lines(30, 9)[0]; !regexp.MustCompile(` 1┤(A[⠁-⣿]{3}B[⠁-⣿]{3}){2}A[⠁-⣿]+A a$`).MatchString(top) {
 		t.Error(top)
 	}
 }
@@ -61,13 +62,32 @@ func TestALowPlotKeepsCloseToItsLine(t *testing.T) {
 }
 
 func TestATickStandsInTheMiddleOfItsRow(t *testing.T) {
-	for _, rows := range []int{7, 8, 9, 13, 20} {
-		axis, ticks := Range{Low: 3.3, High: 5.6}.onRows(rows)
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 5000 {
+		size, rows := math.Pow(10, 6*random.Float64()-3), 4+random.IntN(40)
+		asked := Range{Low: size * random.NormFloat64(), Whole: size > 1 && random.IntN(2) == 0}
+		asked.High = asked.Low + size*(0.1+random.Float64())
+		axis, ticks := asked.onRows(rows)
+		if len(ticks) < 2 || axis.Low > asked.Low+1e-6*size || axis.High < asked.High-1e-6*size {
+			t.Fatalf("in %d rows, %v becomes %v, with ticks at %v", rows, asked, axis, ticks)
+		}
 		for _, tick := range ticks {
 			row := (tick - axis.Low) / (axis.High - axis.Low) * float64(rows-1)
-			if math.Abs(row-math.Round(row)) > 1e-6 || axis.Low > 3.3 || axis.High < 5.6 {
-				t.Errorf("in %d rows, %g is at %.2f of %v", rows, tick, row, axis)
+			if math.Abs(row-math.Round(row)) > 1e-6 {
+				t.Fatalf("in %d rows, %g is at %.2f of %v", rows, tick, row, axis)
 			}
 		}
+	}
+}
+
+func TestANameThatHasMovedPointsToItsLineAndADigitStandsForItself(t *testing.T) {
+	p := Plot{Y: Range{Low: 1, High: 7}, Series: []Series{
+		{Name: "a", Y: []float64{4, 4, 1}}, {Name: "b", Y: []float64{4, 4, 1}},
+		{Y: []float64{3, 4, 3}, Mark: '●', Digits: true},
+	}}
+	lines := p.Lines(30, 6)
+	if !strings.HasSuffix(lines[2], "↓a") || !strings.HasSuffix(lines[3], " b") ||
+		!regexp.MustCompile(`(?s)[┤│].*4.*3`).MatchString(strings.Join(lines[1:3], "\n")) {
+		t.Error(strings.Join(lines, "\n"))
 	}
 }

@@ -16,12 +16,11 @@ type Range struct {
 	Whole bool
 }
 
-func (r Range) covering(values []float64, margin float64) Range {
+func (r Range) covering(values []float64) Range {
 	undrawn := func(v float64) bool { return math.IsNaN(v) || math.IsInf(v, 0) }
 	values = slices.DeleteFunc(slices.Clone(values), undrawn)
 	if r.Low == r.High && len(values) > 0 {
 		r.Low, r.High = slices.Min(values), slices.Max(values)
-		r.Low, r.High = r.Low-margin*(r.High-r.Low), r.High+margin*(r.High-r.Low)
 	}
 	if r.Low == r.High {
 		r.High++
@@ -34,7 +33,7 @@ const lowRows = 3
 
 // closeAround returns a range with round ends that covers the values, within this one if that is set.
 func (r Range) closeAround(values []float64) Range {
-	tight := Range{Whole: r.Whole}.covering(values, 0)
+	tight := Range{Whole: r.Whole}.covering(values)
 	ticks := tight.Ticks(4)
 	step := ticks[1] - ticks[0]
 	tight.Low, tight.High = step*math.Floor(tight.Low/step+1e-9), step*math.Ceil(tight.High/step-1e-9)
@@ -42,7 +41,7 @@ func (r Range) closeAround(values []float64) Range {
 		tight.Low, tight.High = max(tight.Low, r.Low), min(tight.High, r.High)
 	}
 	if !(tight.Low < tight.High) {
-		return r.covering(values, 0)
+		return r.covering(values)
 	}
 	return tight
 }
@@ -66,7 +65,22 @@ func (r Range) onRows(rows int) (Range, []float64) {
 			return Range{Low: low, High: low + span}, ticks
 		}
 	}
-	return r, ticks
+	return r.byRows(rows, max(2, (rows+mostTicks-1)/mostTicks))
+}
+
+// byRows is for a range whose round values do not fit its rows. Each row is a whole number of small units, so that a
+// tick can stand on any.
+func (r Range) byRows(rows, rowsPerTick int) (_ Range, ticks []float64) {
+	unit := math.Pow(10, math.Floor(math.Log10((r.High-r.Low)/float64(rows-1))))
+	if r.Whole {
+		unit = max(unit, 1)
+	}
+	low := unit * math.Floor(r.Low/unit+1e-9)
+	row := unit * math.Ceil((r.High-low)/float64(rows-1)/unit-1e-9)
+	for i := 0; i < rows; i += rowsPerTick {
+		ticks = append(ticks, low+row*float64(i))
+	}
+	return Range{Low: low, High: low + row*float64(rows-1)}, ticks
 }
 
 // Ticks returns at most about that many round values within the range.

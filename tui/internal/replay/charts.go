@@ -25,6 +25,8 @@ type timeline struct {
 	// marker, if set, gives a sign for some steps, on a row of their own.
 	marker func(step int) string
 
+	// coarse is true if a chart has too few rows to tell the points of a scale apart.
+	coarse bool
 	// steps and columns say where the steps were last drawn.
 	steps   []float64
 	columns []int
@@ -39,7 +41,7 @@ const (
 	// margin holds an axis's numbers, and the name of a row.
 	margin = 5
 	// A chart needs leastRows, with its heading and its axis. One that has fullRows leaves the rest to the next.
-	leastRows, fullRows = 5, 9
+	leastRows, fullRows = 5, 10
 )
 
 func (t *timeline) draw(width, height int) []string {
@@ -57,6 +59,10 @@ func (t *timeline) draw(width, height int) []string {
 	all := t.episodes[0].Series()
 	t.columns = t.plot(t.series).Columns(t.steps, width, fullRows)
 	rows := t.rows()
+	t.coarse = false
+	if first := all[t.series%len(all)]; first.Low >= 0 && first.High <= 9 {
+		t.coarse = height-len(rows)-len(theme.Wrap(t.legend(), width)) < fullRows
+	}
 	legend := theme.Each(t.theme.Muted.Render, theme.Wrap(t.legend(), width))
 	legend = legend[:max(0, min(len(legend), 3, height-len(rows)-leastRows))]
 	height -= len(rows) + len(legend)
@@ -85,7 +91,7 @@ func (t *timeline) plot(series int) chart.Plot {
 	var ratings []chart.Series
 	for side, e := range t.episodes {
 		of := e.Series()[series%len(e.Series())]
-		line, rated := chart.Series{Paint: t.theme.Line(side)}, chart.Series{Mark: '●'}
+		line, rated := chart.Series{Paint: t.theme.Line(side)}, chart.Series{Mark: '●', Digits: t.coarse}
 		if len(t.episodes) > 1 {
 			line.Name = sides[side]
 		}
@@ -200,6 +206,9 @@ func (t *timeline) legend() string {
 	e, parts, unjustified := t.episodes[0], []string(nil), false
 	if e.Them != nil {
 		parts = []string{"●\u00a0rated", "dotted:\u00a090%\u00a0band"}
+		if t.coarse {
+			parts[0] = "digit:\u00a0rated"
+		}
 	}
 	for _, e := range t.episodes {
 		glyphs := episode.GlyphsOf(e.Params.List())

@@ -36,7 +36,7 @@ func TestTheLongestListOfResponsesFitsASmallWindow(t *testing.T) {
 
 	foreign := regexp.MustCompile(`trust|valence|arousal|blame|empathic|constructive|clarify|\beed\b`)
 	for _, step := range []struct{ key, want string }{
-		{"right", `liking_1 \d\d.*\n +65┤`}, {"down", `\n liking_2 \d\d.*\n +58┤`}, {"v", `▸ declines\S+_31 `},
+		{"right", `liking_1 \d\d.*\n +100┤`}, {"down", `\n liking_2 \d\d.*\n +100┤`}, {"v", `▸ declines\S+_31 `},
 		{"w", `action obeys`}, {"F", `people prior`}, {"F", `people same`}, {"o", `robot always-obeys`},
 		{"?", `liking_1 < 30`},
 	} {

@@ -1,7 +1,10 @@
 package workbench
 
 import (
+	"slices"
+
 	"github.com/demur-lab/demur/internal/kit/chart"
+	"github.com/demur-lab/demur/internal/kit/plaintext"
 	"github.com/demur-lab/demur/sim/run"
 	"github.com/demur-lab/demur/tui/internal/theme"
 )
@@ -17,9 +20,18 @@ func courseLine(name string, c run.Course, paint chart.Paint, banded bool) chart
 
 func (w *Screen) coursePane(title string, y chart.Range, lines ...chart.Series) theme.Draw {
 	plot := chart.Plot{X: chart.Range{Whole: true, Label: "commands"}, Y: y, Series: lines}
-	legend := "dotted: 8 in 10"
-	if w.wide {
-		legend += " people"
+	title, whose := "Simulated "+title, ""
+	if at := slices.IndexFunc(lines, func(s chart.Series) bool { return s.Low != nil }); at >= 0 && len(lines) > 1 {
+		whose = ", with " + lines[at].Name
 	}
-	return w.theme.Pane("Simulated "+title, legend, w.theme.Plot(plot))
+	return func(width, height int) []string {
+		legend := "dotted: 8 in 10"
+		for _, more := range []string{" people", whose} {
+			if plaintext.Width(title+legend+more)+theme.Border+2 > width {
+				break
+			}
+			legend += more
+		}
+		return w.theme.Pane(title, legend, w.theme.Plot(plot))(width, height)
+	}
 }
