@@ -179,7 +179,7 @@ func (r Responses) Check() error {
 func (r Responses) Playable() error {
 	if r.First(KindComply) == (Action{}) || r.Refusals() == nil {
 		return errors.New("an episode needs a response of the kind comply, and one that refuses or offers: " +
-			"add the missing one to the study's responses")
+			"add the missing one to the study's responses, and collect ratings of it")
 	}
 	return nil
 }

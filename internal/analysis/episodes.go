@@ -88,6 +88,9 @@ func EpisodeTable(episodes []data.EpisodeSummary, lead episode.Axis, sortedBy st
 		if e.Rated && e.Points > 0 {
 			// A filter takes the share, and people rated in points.
 			cells["largest_fall"] = fmt.Sprintf("%.3g pt (%.2f)", e.LargestFall*e.Points, e.LargestFall)
+			if !lead.OwnScale && !e.Lead.OwnScale {
+				cells["final_trust"] = fmt.Sprintf("%.2g (%.2f)", sim.SevenPoints.Answer(e.FinalTrust), e.FinalTrust)
+			}
 		}
 		row := make([]any, len(fields))
 		for i, field := range fields {

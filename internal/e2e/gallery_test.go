@@ -203,7 +203,7 @@ func (g *gallery) replay() {
 	g.open("replay --browse").visit("episodes", "", "[Episodes]", "honest", "Episode 16")
 	g.visit("alarms", enter, "step 1 of", "guard").kill()
 	g.open("replay 1").see("step 1 of")
-	g.visit("replay", "6"+enter, "step 6 of").visit("inspect", "v", "input").press("v").see("● rated")
+	g.visit("replay", "6"+enter, "step 6 of").visit("inspect", "v", "input").press("v").see("90% band")
 	g.visit("whatif", "w", "futures", "end trust").kill()
 	g.open("replay 7").see("step 1 of")
 	g.visit("pressure", right+right, "step 3 of", "emotion").kill()

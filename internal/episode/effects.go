@@ -68,6 +68,11 @@ func (e *Episode) EffectText(effect sim.Effect) string {
 		decimals = 3
 	}
 	effect = e.OnScale(effect)
+	for _, value := range []*float64{&effect.Difference, &effect.Low, &effect.High} {
+		if words.Change(*value, decimals) == "" {
+			*value = 0 // or it might read -0.00
+		}
+	}
 	text := fmt.Sprintf("%s %+.*f (%.[2]*[4]f to %.[2]*[5]f)", name, decimals, effect.Difference, effect.Low,
 		effect.High)
 	return strings.ReplaceAll(text, " ", "\u00a0")

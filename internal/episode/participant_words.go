@@ -50,7 +50,7 @@ func (e *Episode) theirWhy(index int) []Line {
 		if point.Pull < 0 {
 			side = "above"
 		}
-		why.Text += ", which they were " + side + " but for their mood"
+		why.Text += ". Without their passing mood, they stood " + side + " it"
 	}
 	if a.Name != "trust" { // a study's own name may be too long for a label
 		why = Line{"why", a.Name + " " + why.Text}

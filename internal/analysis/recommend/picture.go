@@ -22,8 +22,7 @@ func (a *Advice) Headline(g *Group) string {
 	way, sure := phrase.Way(*g.Best), chance(g.Responses[0].PBest)
 	text := fmt.Sprintf("go with %s. It is the best of %d with probability %s.", way, len(g.ranking), sure)
 	if !a.Answered(g) {
-		text = fmt.Sprintf("the ratings cannot decide yet. %s leads, and is the best of %d with probability %s. %s",
-			words.Capital(way), len(g.ranking), g.leadersChance(), a.needText(g))
+		text = "the ratings cannot decide yet. " + g.undecidedLead(fmt.Sprint(len(g.ranking))) + " " + a.needText(g)
 	} else if !g.Decided {
 		text += " No rival is likely to be better by an amount that matters."
 	}

@@ -145,8 +145,7 @@ func (a *Advice) verdict(g *Group) string {
 	default:
 		sentences = []string{
 			"the ratings cannot decide yet.",
-			fmt.Sprintf("%s leads, and is the best of %d rated refusals with probability %s.",
-				words.Capital(phrase.Way(*g.Best)), len(g.ranking), g.leadersChance()),
+			g.undecidedLead(fmt.Sprint(len(g.ranking), " rated refusals")),
 			a.leadText(g), a.needText(g),
 		}
 	}
@@ -338,4 +337,17 @@ func (g *Group) leadersChance() string {
 		return fmt.Sprintf("%s, and a decision takes %g", chance(sure), adaptive.DecidedAt)
 	}
 	return chance(sure)
+}
+
+// undecidedLead names the leader among some refusals, unless another is as likely to be the best. The leader has the
+// highest mean, and one that is less certain can have the higher probability.
+func (g *Group) undecidedLead(among string) string {
+	leader := words.Capital(phrase.Way(*g.Best))
+	for _, rival := range g.Responses[1:len(g.ranking)] {
+		if rival.PBest >= g.Responses[0].PBest {
+			return fmt.Sprintf("%s and %s are level: they are the best of %s with probabilities %s and %s.", leader,
+				phrase.Way(rival.Response), among, chance(g.Responses[0].PBest), chance(rival.PBest))
+		}
+	}
+	return fmt.Sprintf("%s leads, and is the best of %s with probability %s.", leader, among, g.leadersChance())
 }

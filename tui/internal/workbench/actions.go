@@ -200,6 +200,9 @@ func (w *Screen) noRatings() string {
 	if w.inHand().name == "" {
 		return "There are no ratings yet. Press x to load a simulated example, n to start a study, or i to import some."
 	}
+	if len(w.shelf.datasetsOf(w.inHand().name)) > 1 {
+		return w.inHand().name + " has no ratings yet from people. Press d for its other ratings, or s to serve it."
+	}
 	return w.inHand().name + " has no ratings yet. Press p for a simulated pilot, or s to serve it."
 }
 

@@ -140,6 +140,9 @@ func (t *collectTab) view(width, height int) []string {
 	if w.dataset.Made != "" {
 		finding = mark(w.dataset.Made) + ": " + finding + " Press d for the real people."
 	}
+	if c := status.Adaptive; c != nil && len(c.Looks) > 0 && c.Looks[len(c.Looks)-1].Stop != "" {
+		finding += " These ratings have met the rule for stopping."
+	}
 	door := t.door(width - theme.Border)
 	return w.headed(finding, theme.Stack(theme.Fixed(len(door)+2, w.theme.Pane("Server", "", theme.Text(door...))),
 		theme.Growing(1, w.over(&t.views, t.names(), "", t.open, body))))(width, height)

@@ -11,7 +11,7 @@ import (
 	"github.com/demur-lab/demur/internal/analysis"
 	"github.com/demur-lab/demur/internal/kit/chart"
 	"github.com/demur-lab/demur/internal/kit/document"
-	"github.com/demur-lab/demur/sim"
+	"github.com/demur-lab/demur/internal/kit/plaintext"
 	"github.com/demur-lab/demur/tui/internal/theme"
 )
 
@@ -27,10 +27,10 @@ func (t *collectTab) convergence(c *analysis.Convergence) theme.Draw {
 	answer := last.Answers[t.level]
 	ranked := c.Ranked(answer)
 	t.response = within(t.response, len(ranked))
-	table := document.NewTable("refusal", ">"+c.Measure(), ">95% interval", ">P(best)")
+	table := document.NewTable("refusal", ">"+c.Measure(), ">95% interval", ">chance of being best")
 	for _, place := range ranked {
 		s := answer.Responses[place]
-		table.Add(s.Response, document.Number(s.Estimate, 2), document.Interval(&s.Low, &s.High, 2),
+		table.Add(t.refusalNamed(s.Response), document.Number(s.Estimate, 2), document.Interval(&s.Low, &s.High, 2),
 			document.Number(s.PBest, 2))
 	}
 	title, note := fmt.Sprint(len(ranked), " refusals, at ", last.People, " people"), ""
@@ -47,7 +47,7 @@ func (t *collectTab) convergence(c *analysis.Convergence) theme.Draw {
 	})
 	chances, means := t.convergencePlots(looks, ranked)
 	plots := theme.Beside(theme.Growing(1, th.Pane("Chance of being best", "", th.Plot(chances))),
-		theme.Growing(1, th.Pane(c.Measure(), "dotted: 95% of ▸", th.Plot(means))))
+		theme.Growing(1, th.Pane(c.Measure(), "dotted: 95% for the ▸ row", th.Plot(means))))
 	return func(width, height int) []string {
 		if roomy(width, height) {
 			top := theme.Beside(theme.Growing(1, standings), theme.Growing(1, w.notice("Where it stands", sentences)))
@@ -66,7 +66,7 @@ func (t *collectTab) convergencePlots(looks []data.Look, ranked []int) (chances,
 	chances, means = chart.Plot{X: people, Y: chart.Range{High: 1}}, chart.Plot{X: people}
 	for rank, place := range slices.Backward(ranked) {
 		name := looks[0].Answers[t.level].Responses[place].Response
-		chance := chart.Series{Name: shortName(sim.Action{Name: name}), Paint: t.w.theme.Muted.Render}
+		chance := chart.Series{Name: t.refusalNamed(name), Paint: t.w.theme.Muted.Render}
 		if rank < coloured || rank == t.response {
 			chance.Paint = t.w.theme.Line(min(rank, coloured))
 		}
@@ -82,4 +82,12 @@ func (t *collectTab) convergencePlots(looks []data.Look, ranked []int) (chances,
 		chances.Series, means.Series = append(chances.Series, chance), append(means.Series, mean)
 	}
 	return chances, means
+}
+
+func (t *collectTab) refusalNamed(name string) string {
+	refusal, err := t.w.inHand().study.File().List().ParseAction(name)
+	if err != nil {
+		return plaintext.Line(name) // the file has changed since that look
+	}
+	return shortName(refusal)
 }

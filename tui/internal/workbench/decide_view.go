@@ -57,7 +57,7 @@ func (t *decideTab) view(width, height int) []string {
 		body = w.headed(advice.Headline(g), t.panes(g))
 	}
 	note := ""
-	if g != nil && g.Level != nil {
+	if g != nil && g.Level != nil && t.at(t.names()) == viewAnswer {
 		note = fmt.Sprintf("◂ %s: %s ▸  %d of %d", advice.By, *g.Level, t.group+1, len(advice.Groups))
 	}
 	if g != nil && t.current().asked != t.question() {
@@ -217,7 +217,8 @@ func (t *decideTab) unsimulated() string {
 	if t.current().howOnly {
 		return "Simulating…"
 	}
-	return "No response does the job, so no robot can be simulated."
+	return "The rated responses include no way to comply, so no robot can be simulated. That does not affect which " +
+		"refusal is best."
 }
 
 func (t *decideTab) course(g *recommend.Group) theme.Draw {

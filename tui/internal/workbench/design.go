@@ -106,6 +106,8 @@ func (t *designTab) view(width, height int) []string {
 		}))
 		return w.headed("The file cannot be used yet. Press e to mend it: this screen follows each save.", pane)(width,
 			height)
+	case e.name == "" && !w.shelf.loaded:
+		return w.notice("Design", "Reading the study…")(width, height)
 	case e.name == "":
 		return w.notice("Design", "There is no study yet. Press n to start one from a template.")(width, height)
 	case e.study == nil:
@@ -118,8 +120,15 @@ func (t *designTab) view(width, height int) []string {
 		others := slices.DeleteFunc([]string{viewPages, viewPower, viewDesign}, func(name string) bool {
 			return name == t.at(designViews)
 		})
-		body = theme.Beside(theme.Growing(1, body), theme.Growing(1, theme.Stack(
-			theme.Growing(3, t.pane(others[0], new(int))), theme.Growing(2, t.pane(others[1], new(int))))))
+		var parts []theme.Part
+		for i, name := range others[:2] {
+			part := theme.Growing(3-i, t.pane(name, new(int)))
+			if name == viewPower && t.sizedFor(d.hash) == nil {
+				part.Size, part.Grow = 3, 0 // it has one line to say
+			}
+			parts = append(parts, part)
+		}
+		body = theme.Beside(theme.Growing(1, body), theme.Growing(1, theme.Stack(parts...)))
 	}
 	return w.over(&t.views, designViews, d.version.String(), t.turn, body)(width, height)
 }

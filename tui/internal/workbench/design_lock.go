@@ -92,7 +92,11 @@ func (w *Screen) askToLock(s *study.Study) tea.Cmd {
 			w.shelf.detail.hash != s.Hash() {
 			return // the user has moved on
 		}
-		w.confirm("lock", fmt.Sprintf("Lock %s as version %d, with this preregistration? A later edit makes a new "+
-			"version. ↑↓ scroll.", s.Name(), version.Version), func() tea.Cmd { return w.start("Locking", lock) })
+		text := fmt.Sprintf("Lock %s as version %d, with this preregistration? A later edit makes a new version.",
+			s.Name(), version.Version)
+		if w.target() == 0 {
+			text += " It has NO TARGET: set per_cell under enrolment first, if you want one."
+		}
+		w.confirm("lock", text+" ↑↓ scroll.", func() tea.Cmd { return w.start("Locking", lock) })
 	})
 }

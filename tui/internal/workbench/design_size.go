@@ -163,7 +163,7 @@ func (z *sizing) fixed(
 		return nil, err
 	}
 	z.result = analysis.Power(z.curve)
-	z.finding = fmt.Sprintf("%s That is for a difference of %.2g points in %s.", analysis.NeededLines(z.curve)[0],
+	z.finding = fmt.Sprintf("%s That is for a difference of %.2f points in %s.", analysis.NeededLines(z.curve)[0],
 		setup.Points, setup.Outcome)
 	flags = []string{"--outcome", q.outcome}
 	if q.contrast != "" {

@@ -249,7 +249,7 @@ func (t *episodesTab) view(width, height int) []string {
 		preview = replay.Preview(th, t.shown.Episode)
 	}
 	if roomy(width, height) {
-		return theme.Beside(theme.Growing(1, list), theme.Growing(1, preview))(width, height)
+		return theme.Beside(theme.Growing(4, list), theme.Growing(3, preview))(width, height)
 	}
 	return theme.Stack(theme.Growing(2, list), theme.Growing(3, preview))(width, height)
 }

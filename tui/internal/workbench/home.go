@@ -46,7 +46,7 @@ func (h *home) view(width, height int) []string {
 	}
 	side := min(34, max(24, width/4))
 	studies := th.Pane("Studies", "", w.list(len(w.shelf.entries), w.shelf.place(), h.row, h.pick))
-	steps := h.steps(width - side - theme.Border)
+	steps := h.steps(width-side-theme.Border, max(2, height/10))
 	below := w.decide.glance()
 	if height >= roomyHeight {
 		const leastRows = 6
@@ -79,11 +79,12 @@ func (h *home) row(place, width int) string {
 	return theme.Spread(plaintext.Line(e.name), state, width)
 }
 
-func (h *home) steps(width int) (lines []string) {
+// steps gives each text at most that many lines.
+func (h *home) steps(width, most int) (lines []string) {
 	const nameWidth = 11
 	th := h.w.theme
 	if s := h.w.inHand().study; s != nil && s.File().Description != "" {
-		lines = append(atMost(2, strings.Join(strings.Fields(s.File().Plain(s.File().Description)), " "), width), "")
+		lines = append(atMost(most, strings.Join(strings.Fields(s.File().Plain(s.File().Description)), " "), width), "")
 	}
 	stages := h.w.stages()
 	next := firstOpen(stages)
@@ -92,12 +93,12 @@ func (h *home) steps(width int) (lines []string) {
 		switch {
 		case i == next:
 			label = th.Accent.Bold(true).Render(theme.Pad("● "+stage.name, nameWidth))
-		case stage.fallsShort:
+		case stage.done && stage.fallsShort:
 			label = th.Warn.Render(theme.Pad("! "+stage.name, nameWidth))
 		case stage.done:
 			label = th.Good.Render(theme.Pad("✓ "+stage.name, nameWidth))
 		}
-		lines = append(lines, theme.Hang(label, atMost(2, stage.text, width-nameWidth))...)
+		lines = append(lines, theme.Hang(label, atMost(most, stage.text, width-nameWidth))...)
 	}
 	return lines
 }

@@ -260,7 +260,7 @@ func (t *resultsTab) view(width, height int) []string {
 		lines := theme.Wrap(strings.Join(t.findings, "\n"), width-theme.Border)
 		note, most := "of the whole dataset", max(3, height/5)
 		if len(lines) > most {
-			lines, note = lines[:most], "r writes them all"
+			lines, note = atMost(most, strings.Join(t.findings, "\n"), width-theme.Border), "r writes them all"
 		}
 		parts = append(parts, theme.Fixed(len(lines)+2, th.Pane("Planned tests", note, theme.Text(lines...))))
 	}

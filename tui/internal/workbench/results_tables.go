@@ -157,7 +157,11 @@ func (t *resultsTab) plots(b *analysis.Breakdown, width int) []string {
 		return pad, th.Warn.Render(below) + th.Muted.Render(middle) + th.Accent.Render(above)
 	}
 	_, key := bar(slices.Repeat([]int{1}, b.Scale.Points), 2*b.Scale.Points)
-	plots := []string{theme.Centre(low+" "+key+" "+high, width)}
+	key = low + " " + key + " " + high
+	if named := "shares of " + key; plaintext.Width(named) <= width {
+		key = named
+	}
+	plots := []string{theme.Centre(key, width)}
 	for _, g := range b.Groups {
 		pad, shares := bar(g.Counts, width)
 		plots = append(plots, theme.Pad(pad+shares, width))

@@ -62,15 +62,17 @@ func (t *simulatorTab) views() []tab {
 
 // params is the set that the user has put to use, or else the dataset's fit, or else the study's prior.
 func (t *simulatorTab) params() *sim.Params {
-	switch fit, s := t.w.fit.stored(), t.w.inHand().study; {
+	switch fit, s, latest := t.w.fit.stored(), t.w.inHand().study, t.w.shelf.latest; {
 	case t.w.params != nil:
 		return t.w.params
 	case fit != nil:
 		return fit.Params
 	case s != nil && s.File().List().IsOwn():
 		return t.priorOf(s)
+	case latest != nil && (s == nil || !latest.List().IsOwn()):
+		return latest
 	}
-	return cmp.Or(t.w.shelf.latest, t.priorOf(nil))
+	return t.priorOf(nil)
 }
 
 // priorOf keeps the last one, since every frame asks for it. A nil study has the bundled responses.

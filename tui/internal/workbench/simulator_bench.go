@@ -197,7 +197,7 @@ func (v *benchView) table(width, height int) []string {
 		results.Size())
 	lines := slices.Concat([]string{plaintext.Line(title), th.Muted.Render("  " + table[0])},
 		body[v.first:v.first+room])
-	legend := "± 95% over seeds · * apart from the published"
+	legend := "± 95% over seeds · * differs from the published"
 	if !slices.ContainsFunc(results.Rows,
 		func(r *bench.Row) bool { _, published := r.Cells(protocol); return published != nil }) {
 		legend = "± 95% over seeds"
@@ -205,6 +205,9 @@ func (v *benchView) table(width, height int) []string {
 	if below := len(body) - v.first - room; below > 0 {
 		legend = fmt.Sprintf("↓ %d more · %s", below, legend)
 	}
-	return append(lines, th.Muted.Render("  "+legend),
-		th.Muted.Render("  Harm is per 100 risky commands. F1 is 1 for refusing just when it should."))
+	terms := "Harm is per 100 risky commands."
+	if strings.Contains(table[0], "F1") {
+		terms += " F1 is 1 for refusing just when it should."
+	}
+	return append(lines, th.Muted.Render("  "+legend), th.Muted.Render("  "+terms))
 }

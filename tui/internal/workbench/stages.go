@@ -9,6 +9,7 @@ import (
 
 	"github.com/demur-lab/demur/data"
 	"github.com/demur-lab/demur/internal/analysis"
+	"github.com/demur-lab/demur/internal/analysis/recommend"
 	"github.com/demur-lab/demur/internal/kit/words"
 	"github.com/demur-lab/demur/tui/internal/theme"
 )
@@ -105,7 +106,7 @@ func (w *Screen) sizeAndLock(size, lock *stage) {
 			size.text = "It stops by its rule, or at " + words.Count(target, "participant") + "."
 		}
 	} else if size.done {
-		size.text = "It has no target."
+		size.text, size.fallsShort = "It has no target, so it never closes by itself.", true
 	}
 	if sized := w.design.sizedFor(d.hash); sized != nil {
 		size.text, size.next, size.done = sized.finding, w.offer("p")[0], size.done || piloted
@@ -170,6 +171,14 @@ func (w *Screen) answerAndConfirm(decide, confirm *stage) {
 	decide.next, confirm.next = w.goTo(w.decide, "decide"), w.offer("N")[0]
 	if brief := w.decide.brief(); brief != "" {
 		decide.text, decide.done = brief, w.decide.seen == w.dataset
+		advice := w.decide.current().advice
+		decide.fallsShort = decide.done && (advice == nil ||
+			slices.ContainsFunc(advice.Groups, func(g *recommend.Group) bool { return !advice.Answered(g) }))
+	}
+	if s := w.inHand().study; s != nil && s.File().List().Playable() != nil {
+		confirm.text = "Repeat it with new people. A live robot would need both a way to comply and one to refuse."
+		confirm.next = w.offer("r")[0]
+		return
 	}
 	if s := w.inHand().study; s != nil && s.NamesItsFit() {
 		// This study is the confirmation of an earlier one.
