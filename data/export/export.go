@@ -40,7 +40,7 @@ type Request struct {
 	// Table picks one. Without it, a CSV file has the ratings, and the other formats have all.
 	Table     string
 	Anonymise bool
-	// Force lets a dataset with no rows replace an earlier one.
+	// Force replaces a file that would be kept, and lets a dataset with no rows replace an earlier one.
 	Force bool
 }
 

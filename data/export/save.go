@@ -8,7 +8,7 @@ import (
 	"github.com/demur-lab/demur/internal/kit/atomicfile"
 )
 
-// Save writes an export to a path, whole or not at all. Without Force, it keeps a file that holds more.
+// Save writes an export to a path, whole or not at all. See atomicfile.Replace for what it keeps.
 func Save(ctx context.Context, store *data.Store, r Request, path string) (summary Summary, err error) {
 	if r.Format == PsychDS {
 		return WriteFolder(ctx, store, r, path)

@@ -230,9 +230,12 @@ func TestAnExportInAnyFormatGivesWayOnlyToALaterStateOfItself(t *testing.T) {
 	for _, study := range []string{"tact", s.path("other")} {
 		s.run("pilot --participants 2 --seed 1", study)
 	}
-	const export = "export --source simulated --study "
-	for _, extension := range []string{".csv", ".xlsx", ".json"} {
-		whole, shared := s.path("whole"+extension), s.path("shared"+extension)
+	for _, format := range []string{"csv", "wide", "xlsx", "json"} {
+		export := "export --source simulated --format " + format + " --study "
+		whole, shared := s.path("whole."+format), s.path("shared."+format)
+		if format == "xlsx" || format == "json" {
+			s.run(export+"tact --what codebook --out", whole)
+		}
 		for range 2 {
 			s.run(export+"tact --out", whole)
 			s.run(export+"tact --anonymise --out", shared)

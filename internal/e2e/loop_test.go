@@ -196,7 +196,7 @@ func TestHomeDoesNotTickASizeThatNoSampleReaches(t *testing.T) {
 	term := sh.open("")
 	term.see(home, "● Size")
 	term.press("z").fill("The outcome", "", "The two conditions", "", "The smallest", "0.05", "How exactly", "")
-	term.see("plan for a larger difference")
+	term.see("No size was found")
 	term.press("1").see(home, "! Size", "● Lock")
 	term.press("q").exitsCleanly()
 }

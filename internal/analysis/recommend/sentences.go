@@ -339,15 +339,18 @@ func (g *Group) leadersChance() string {
 	return chance(sure)
 }
 
-// undecidedLead names the leader among some refusals, unless another is as likely to be the best. The leader has the
-// highest mean, and one that is less certain can have the higher probability.
+// undecidedLead names the leader among some refusals. It has the highest mean, but one whose mean is less certain
+// can be likelier to be the best.
 func (g *Group) undecidedLead(among string) string {
-	leader := words.Capital(phrase.Way(*g.Best))
-	for _, rival := range g.Responses[1:len(g.ranking)] {
-		if rival.PBest >= g.Responses[0].PBest {
-			return fmt.Sprintf("%s and %s are level: they are the best of %s with probabilities %s and %s.", leader,
-				phrase.Way(rival.Response), among, chance(g.Responses[0].PBest), chance(rival.PBest))
+	leader, likeliest := words.Capital(phrase.Way(*g.Best)), g.Responses[0]
+	for _, rival := range g.Responses[:len(g.ranking)] {
+		if rival.PBest > likeliest.PBest {
+			likeliest = rival
 		}
 	}
-	return fmt.Sprintf("%s leads, and is the best of %s with probability %s.", leader, among, g.leadersChance())
+	if likeliest.Response == *g.Best {
+		return fmt.Sprintf("%s leads, and is the best of %s with probability %s.", leader, among, g.leadersChance())
+	}
+	return fmt.Sprintf("%s has the highest mean, but is the best of %s with a probability of only %s, against %s "+
+		"for %s.", leader, among, g.leadersChance(), chance(likeliest.PBest), phrase.Way(likeliest.Response))
 }

@@ -7,9 +7,6 @@ import (
 	"io"
 	"os"
 	"regexp"
-	"slices"
-
-	"github.com/demur-lab/demur/internal/kit/table"
 )
 
 // Replace is Write to a path that a user gave. Unless it is forced, it replaces only an earlier
@@ -17,52 +14,11 @@ import (
 func Replace(path string, force bool, fill func(io.Writer) error) error {
 	return write(path, fill, func(made string) error {
 		if earlier := KindOf(path); !force && Holds(path) &&
-			(earlier == "" || earlier != KindOf(made) || losesTable(path, made)) {
+			(earlier == "" || earlier != KindOf(made) || losesRatings(path, made)) {
 			return CheckOverwrite(path)
 		}
 		return nil
 	})
-}
-
-// losesTable reports whether an export of ratings would give way to one that is not a later state
-// of it: one that lacks a column, a source or a study, or is not anonymised where it was.
-func losesTable(earlier, later string) bool {
-	kind := KindOf(earlier)
-	if !slices.Contains([]Kind{longTable, wideTable, workbook, jsonExport}, kind) {
-		return false
-	}
-	had, has := contentsOf(earlier, kind), contentsOf(later, kind)
-	for name := range had {
-		if !has[name] {
-			return true
-		}
-	}
-	return len(had) > 0 && has["shown_at"] && !had["shown_at"]
-}
-
-// contentsOf returns the columns of an export's ratings, and their sources and studies as source=NAME and study=NAME.
-func contentsOf(path string, kind Kind) map[string]bool {
-	contents, options := map[string]bool{}, table.Options{}
-	if kind == workbook {
-		options.Sheet = "ratings"
-	}
-	ratings, err := table.Open(path, options)
-	if err != nil {
-		return contents
-	}
-	defer func() { _ = ratings.Close() }() // only read
-	columns := ratings.Columns()
-	for _, name := range columns {
-		contents[name] = true
-	}
-	source, study := slices.Index(columns, "source"), slices.Index(columns, "study")
-	for row, err := range ratings.Rows() {
-		if err != nil || source < 0 || study < 0 {
-			break
-		}
-		contents["source="+row.Text(source)], contents["study="+row.Text(study)] = true, true
-	}
-	return contents
 }
 
 // CheckKind is Check for long work that will Replace the path with that kind of output.

@@ -125,7 +125,7 @@ func (w *Screen) size(s *study.Study, q sizeQuestion) tea.Cmd {
 			w.design.sized, w.repeat = sized, w.command(append(args, more...)...)
 			w.say("Press e to set the study's target, or p to try it on simulated people.")
 			if sized.outOfReach() {
-				w.message, w.failed = "Press e to change the design, or z to plan for a larger difference.", true
+				w.message, w.failed = "No size was found. Press e to change the design, or z to ask again.", true
 			}
 		}), err
 	})

@@ -213,10 +213,13 @@ func (t *fitTab) finding(view string, stored *data.Fit, o analysis.FittedOutcome
 		failed := slices.DeleteFunc(analysis.Findings(&stored.Checks[at], o), func(f analysis.Finding) bool {
 			return !f.Flagged
 		})
-		if len(failed) == 0 {
-			return "No check finds fault with the fit of " + o.Name + "."
+		if len(failed) > 0 {
+			return fmt.Sprintf("The fit of %s fails %s, marked with !.", o.Name, words.Count(len(failed), "check"))
 		}
-		return fmt.Sprintf("The fit of %s fails %s, marked with !.", o.Name, words.Count(len(failed), "check"))
+		if c := &stored.Checks[at]; c.ProportionalOdds == nil && c.Calibration == nil && c.Forecast == nil {
+			return "These ratings allow no test of the fit of " + o.Name + "."
+		}
+		return "The fit of " + o.Name + " passes the checks that could be made."
 	}
 	return extremes(stored.Params, o)
 }

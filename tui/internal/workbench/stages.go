@@ -110,7 +110,10 @@ func (w *Screen) sizeAndLock(size, lock *stage) {
 	}
 	if sized := w.design.sizedFor(d.hash); sized != nil {
 		size.text, size.next, size.done = sized.finding, w.offer("p")[0], size.done || piloted
-		size.fallsShort = sized.outOfReach()
+		size.fallsShort = sized.outOfReach() || w.target() == 0
+		if w.target() == 0 && !sized.outOfReach() {
+			size.text = "The file has no target. " + size.text
+		}
 	}
 	switch v := d.version; {
 	case v.Locked:
