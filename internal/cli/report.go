@@ -11,6 +11,7 @@ import (
 	"github.com/demur-lab/demur/internal/analysis"
 	"github.com/demur-lab/demur/internal/kit/provenance"
 	"github.com/demur-lab/demur/internal/kit/words"
+	"github.com/demur-lab/demur/internal/kit/work"
 	"github.com/demur-lab/demur/internal/report"
 )
 
@@ -42,6 +43,9 @@ func (a *app) report(ctx context.Context, request report.Request, out string) er
 	if err != nil {
 		return usage("out", err)
 	}
+	ctx, finish := context.WithCancel(ctx)
+	defer finish()
+	go work.CollectSeldom(ctx)
 	var done func()
 	request.Seed, request.Threads, request.Version = a.fixedSeed(), a.threads, provenance.Build()
 	request.Progress, done = a.progress("Fitting")

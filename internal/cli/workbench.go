@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"log/slog"
-	"os"
 
 	"github.com/demur-lab/demur/internal/kit/work"
 	"github.com/demur-lab/demur/internal/lab"
@@ -61,8 +60,6 @@ func (a *app) workbench(ctx context.Context) error {
 		return usagef("the workbench needs a terminal: in a script or a pipe, give a command")
 	}
 	defer work.StayResponsive()()
-	if os.Getenv("GOGC") == "" {
-		go work.CollectSeldom(ctx)
-	}
+	go work.CollectSeldom(ctx)
 	return a.terminal().Workbench(ctx, a.lab.Path(), a.freshSeed())
 }

@@ -2,14 +2,18 @@ package work
 
 import (
 	"context"
+	"os"
 	"runtime/debug"
 	"runtime/metrics"
 	"time"
 )
 
-// CollectSeldom trades memory for quick keys until the context ends, since a key that meets a garbage collection
-// waits for it. A large heap is collected as usual.
+// CollectSeldom trades memory for time until the context ends, unless GOGC is set. Long fits make much garbage, and a
+// key that meets a collection waits for it. A large heap is collected as usual.
 func CollectSeldom(ctx context.Context) {
+	if os.Getenv("GOGC") != "" {
+		return
+	}
 	const seldom, largeHeap = 400, 256 << 20
 	usual := debug.SetGCPercent(seldom)
 	defer debug.SetGCPercent(usual)
