@@ -26,7 +26,7 @@ func TestTrainAndBenchFromTheWorkbench(t *testing.T) {
 	term.find("see the learners").see("[Bench]", "No finished bench")
 	sh.run("bench --algo ppo --ablate none --steps 300 --seeds 2 --episodes 2")
 	term.press(left).see("[Bench]", "2 seeds", "planner:10", "published")
-	term.find("under stress").see("stress ")
+	term.find("under stress").see("reward under stress")
 	term.press("q").exitsCleanly()
 }
 
