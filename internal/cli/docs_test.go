@@ -136,7 +136,7 @@ func TestTheWalkThroughOfOwnResponsesRuns(t *testing.T) {
 	output := follow(t, page)
 	wantText(t, output, "no mistakes", "For 80% power", "Stored as fit 1", "cites_rule", "mean_approval")
 	// An interval such as 30.1 to 72.4 is not the scale from 1 to 7.
-	foreign := regexp.MustCompile(`trust|valence|arousal|blame|empathic|comply|clarify|(from |\()1 to 7\b`)
+	foreign := regexp.MustCompile(`trust|valence|arousal|blame|empathic|comply|clarify|[^\d.]1 to 7\b`)
 	if word := foreign.FindString(output); word != "" {
 		t.Errorf("the output speaks of %s:\n%s", word, output)
 	}
